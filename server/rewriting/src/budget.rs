@@ -1,0 +1,67 @@
+//! Limits on work. They count work, not seconds, so an answer is the same on every machine.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The work that a search may still do. A unit is about one visit to a term's node.
+#[derive(Debug)]
+pub struct Budget {
+    remaining: u64,
+    was_cut_short: bool,
+    cancellation: Cancellation,
+}
+
+/// The budget ran out, or the work was cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfBudget;
+
+/// Stops work on another thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Budget {
+    pub fn new(work: u64, cancellation: Cancellation) -> Self {
+        Self { remaining: work, was_cut_short: false, cancellation }
+    }
+
+    pub fn spend(&mut self, work: usize) -> Result<(), OutOfBudget> {
+        match self.remaining.checked_sub(work as u64) {
+            Some(remaining) if !self.cancellation.is_cancelled() => {
+                self.remaining = remaining;
+                Ok(())
+            }
+            _ => {
+                self.was_cut_short = true;
+                Err(OutOfBudget)
+            }
+        }
+    }
+
+    /// Holds back all but one of `parts` equal shares, so that one hard task cannot starve the
+    /// tasks after it. Hand the result to [`Self::release`] when the task ends.
+    #[must_use]
+    pub fn hold_back(&mut self, parts: usize) -> u64 {
+        let held = self.remaining - self.remaining / parts.max(1) as u64;
+        self.remaining -= held;
+        held
+    }
+
+    pub fn release(&mut self, held: u64) {
+        self.remaining += held;
+    }
+
+    /// If not, every larger budget gives the same answer.
+    pub fn was_cut_short(&self) -> bool {
+        self.was_cut_short
+    }
+}
+
+impl Cancellation {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,24 @@
+//! Terms, sorts and rules, with matching, unification and printing.
+//!
+//! Nothing here knows of source text. Terms live in an arena and every walk keeps its own stack,
+//! so a term may be as deep as memory allows.
+
+mod budget;
+mod index;
+mod print;
+mod sort;
+mod sort_solver;
+mod substitution;
+mod symbol;
+mod system;
+mod term;
+
+pub use budget::{Budget, Cancellation, OutOfBudget};
+pub use index::PatternIndex;
+pub use print::Printer;
+pub use sort::{Signature, Sort, SortName, SortNode, parameter_name};
+pub use sort_solver::{SortError, SortId, SortSolver};
+pub use substitution::Substitution;
+pub use symbol::{Name, Symbol, SymbolKind};
+pub use system::{Program, Rule, RuleId, Step, SymbolEntry, System};
+pub use term::{Head, Position, SymbolId, TermId, Terms, Variable};

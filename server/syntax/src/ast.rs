@@ -1,0 +1,205 @@
+//! Declarations as written. Terms and sorts are flat lists, so no depth overflows the stack.
+
+use smol_str::SmolStr;
+
+/// Byte offsets. Inside a declaration they count from its start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Declaration {
+    Type(TypeDeclaration),
+    Rule(RuleDeclaration),
+    Case(Case),
+    Start(Start),
+    Broken(Broken),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Keyword {
+    Type,
+    Rule,
+    Case,
+    Init,
+    Eval,
+}
+
+/// A name in NFC. For a variable, the span has the `$` and the name does not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identifier {
+    pub name: SmolStr,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TypeDeclaration {
+    pub name: Identifier,
+    pub parameters: Vec<Identifier>,
+    pub constructors: Vec<Constructor>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constructor {
+    pub name: Identifier,
+    pub arguments: SortExpression,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleDeclaration {
+    pub name: Identifier,
+    pub parameters: Vec<Identifier>,
+    /// The arguments, then the result.
+    pub sorts: Vec<SortExpression>,
+}
+
+/// Sorts side by side, with balanced parentheses. How they group depends on the number of
+/// parameters of each type, which the parser does not know.
+pub type SortExpression = Vec<SortPiece>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SortPiece {
+    Name(Identifier),
+    Parameter(Identifier),
+    Open(Span),
+    Close(Span),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    pub left: Term,
+    pub right: Term,
+}
+
+/// An `init` or an `eval`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Start {
+    pub keyword: Keyword,
+    pub term: Term,
+}
+
+/// A term's nodes in prefix order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term(pub Vec<TermNode>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TermNode {
+    pub head: Identifier,
+    pub is_variable: bool,
+    pub arity: usize,
+    /// Of the whole subterm.
+    pub span: Span,
+    /// The index of the first node that follows the subterm.
+    pub after: usize,
+}
+
+/// A declaration with a syntax error, and what it was probably meant to declare.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Broken {
+    pub error: SyntaxError,
+    pub keyword: Option<Keyword>,
+    /// Of the type, or of the function that the rule or case belongs to.
+    pub name: Option<Identifier>,
+    pub constructors: Vec<Identifier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    pub fn shifted(self, offset: usize) -> Span {
+        Span { start: self.start + offset, end: self.end + offset }
+    }
+
+    /// The end counts, as a cursor just after a word is still on it.
+    pub fn touches(self, offset: usize) -> bool {
+        self.start <= offset && offset <= self.end
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl Declaration {
+    pub fn keyword(&self) -> Option<Keyword> {
+        match self {
+            Self::Type(_) => Some(Keyword::Type),
+            Self::Rule(_) => Some(Keyword::Rule),
+            Self::Case(_) => Some(Keyword::Case),
+            Self::Start(start) => Some(start.keyword),
+            Self::Broken(broken) => broken.keyword,
+        }
+    }
+
+    /// Of the type, or of the function that the rule or case belongs to.
+    pub fn name(&self) -> Option<&Identifier> {
+        match self {
+            Self::Type(declaration) => Some(&declaration.name),
+            Self::Rule(declaration) => Some(&declaration.name),
+            Self::Case(case) => Some(case.left.root()).filter(|r| !r.is_variable).map(|r| &r.head),
+            Self::Start(_) => None,
+            Self::Broken(broken) => broken.name.as_ref(),
+        }
+    }
+
+    /// A case's left and right side, or the term to evaluate.
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Self::Case(case) => vec![&case.left, &case.right],
+            Self::Start(start) => vec![&start.term],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Keyword {
+    pub const ALL: [Self; 5] = [Self::Type, Self::Rule, Self::Case, Self::Init, Self::Eval];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Type => "type",
+            Self::Rule => "rule",
+            Self::Case => "case",
+            Self::Init => "init",
+            Self::Eval => "eval",
+        }
+    }
+}
+
+impl SortPiece {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Name(identifier) | Self::Parameter(identifier) => identifier.span,
+            Self::Open(span) | Self::Close(span) => *span,
+        }
+    }
+}
+
+impl Term {
+    pub fn root(&self) -> &TermNode {
+        &self.0[0]
+    }
+
+    /// The indices of the arguments of the node at `index`.
+    pub fn arguments(&self, index: usize) -> impl Iterator<Item = usize> {
+        let next = |&argument: &usize| self.0.get(argument).map(|node| node.after);
+        std::iter::successors(Some(index + 1), next).take(self.0[index].arity)
+    }
+
+    /// The node reached by following these arguments from the root.
+    pub fn at(&self, position: &[usize]) -> Option<&TermNode> {
+        let index = position.iter().try_fold(0, |index, &step| self.arguments(index).nth(step))?;
+        Some(&self.0[index])
+    }
+}

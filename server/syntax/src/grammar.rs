@@ -1,0 +1,163 @@
+//! The grammar of one declaration.
+
+use chumsky::error::{RichPattern, RichReason};
+use chumsky::prelude::*;
+
+use crate::lexer::{Kind, Token, tokens};
+use crate::salvage::salvage;
+use crate::slips::{Failure, explain};
+use crate::term_parser::term;
+use crate::{
+    Case, Constructor, Declaration, Identifier, Keyword, RuleDeclaration, SortExpression,
+    SortPiece, Start, TypeDeclaration,
+};
+
+pub type Tokens<'a> = &'a [Token<'a>];
+/// An error's span counts tokens. Its label or custom message says what was expected.
+pub type Extra<'a> = extra::Err<Rich<'a, Token<'a>>>;
+
+/// Reads the text of a [`crate::Chunk`]. A mistake gives [`Declaration::Broken`].
+pub fn parse(text: &str, lacks_separator: bool) -> Declaration {
+    let mut tokens = tokens(text);
+    tokens.retain(|token| token.kind != Kind::Comment);
+    let failure = match declaration(&tokens) {
+        _ if lacks_separator => Failure::NoSeparator,
+        Ok(declaration) => return declaration,
+        Err(failure) => failure,
+    };
+    Declaration::Broken(salvage(&tokens, explain(&tokens, &failure)))
+}
+
+fn declaration<'a>(tokens: Tokens<'a>) -> Result<Declaration, Failure> {
+    match tokens.first().and_then(Token::keyword).ok_or(Failure::NoKeyword)? {
+        Keyword::Type => run(type_declaration().map(Declaration::Type), tokens),
+        Keyword::Rule => run(rule_declaration().map(Declaration::Rule), tokens),
+        Keyword::Case => run(case().map(Declaration::Case), tokens),
+        keyword => run(term().map(move |term| Declaration::Start(Start { keyword, term })), tokens),
+    }
+}
+
+fn run<'a>(
+    after_keyword: impl Parser<'a, Tokens<'a>, Declaration, Extra<'a>>,
+    tokens: Tokens<'a>,
+) -> Result<Declaration, Failure> {
+    any().ignore_then(after_keyword).parse(tokens).into_result().map_err(|errors| {
+        let label = |pattern: &RichPattern<_>| match pattern {
+            RichPattern::Label(label) => Some(label.to_string()),
+            _ => None,
+        };
+        let expected = match errors[0].reason() {
+            RichReason::Custom(expected) => vec![expected.clone()],
+            RichReason::ExpectedFound { expected, .. } => expected.iter().filter_map(label).collect(),
+        };
+        Failure::Unexpected { at: errors[0].span().start, expected }
+    })
+}
+
+fn type_declaration<'a>() -> impl Parser<'a, Tokens<'a>, TypeDeclaration, Extra<'a>> {
+    let constructors = constructor().separated_by(token(Kind::Bar, "`|`")).allow_leading();
+    header("a name for the type").then(constructors.at_least(1).collect()).map(
+        |((name, parameters), constructors)| TypeDeclaration { name, parameters, constructors },
+    )
+}
+
+fn rule_declaration<'a>() -> impl Parser<'a, Tokens<'a>, RuleDeclaration, Extra<'a>> {
+    let sorts = sorts("a sort").separated_by(token(Kind::ThinArrow, "`->`")).at_least(1);
+    let result = token(Kind::FatArrow, "`=>`").ignore_then(self::sorts("a sort"));
+    header("a name for the function").then(sorts.collect::<Vec<_>>()).then(result.or_not()).map(
+        |(((name, parameters), mut sorts), result)| {
+            sorts.extend(result);
+            RuleDeclaration { name, parameters, sorts }
+        },
+    )
+}
+
+fn case<'a>() -> impl Parser<'a, Tokens<'a>, Case, Extra<'a>> {
+    let arrow = token(Kind::FatArrow, "`=>`");
+    term().then_ignore(arrow).then(term()).map(|(left, right)| Case { left, right })
+}
+
+/// `List $t ::`
+fn header<'a>(
+    name: &'static str,
+) -> impl Parser<'a, Tokens<'a>, (Identifier, Vec<Identifier>), Extra<'a>> {
+    let parameters = identifier(Kind::Variable, "a type parameter").repeated().collect();
+    identifier(Kind::Name, name).then(parameters).then_ignore(token(Kind::DoubleColon, "`::`"))
+}
+
+fn constructor<'a>() -> impl Parser<'a, Tokens<'a>, Constructor, Extra<'a>> {
+    const EXPECTED: &str = "a constructor's name";
+    sorts(EXPECTED).validate(|pieces, context, emitter| {
+        let wrappers = outer_parentheses(&pieces);
+        let name = match &pieces[wrappers] {
+            SortPiece::Name(name) => name.clone(),
+            other => {
+                emitter.emit(Rich::custom(context.span(), EXPECTED));
+                Identifier { name: "".into(), span: other.span() }
+            }
+        };
+        Constructor { name, arguments: pieces[wrappers + 1..pieces.len() - wrappers].to_vec() }
+    })
+}
+
+/// Names, parameters and balanced parentheses. `(List)` is read as `List`.
+fn sorts<'a>(expected: &'static str) -> impl Parser<'a, Tokens<'a>, SortExpression, Extra<'a>> {
+    custom(move |input| {
+        let mut pieces = SortExpression::new();
+        let mut depth = 0_usize;
+        loop {
+            let before = input.cursor();
+            let next: Option<Token> = input.peek();
+            let may_end = !matches!(pieces.last(), None | Some(SortPiece::Open(_)));
+            match next.map(|token| (token.kind, token)) {
+                Some((Kind::Name, token)) => pieces.push(SortPiece::Name(token.identifier())),
+                Some((Kind::Variable, token)) => pieces.push(SortPiece::Parameter(token.identifier())),
+                Some((Kind::Open, token)) => {
+                    depth += 1;
+                    pieces.push(SortPiece::Open(token.span()));
+                }
+                Some((Kind::Close, token)) if may_end && depth > 0 => {
+                    depth -= 1;
+                    match pieces[..] {
+                        [.., SortPiece::Open(_), _] => drop(pieces.remove(pieces.len() - 2)),
+                        _ => pieces.push(SortPiece::Close(token.span())),
+                    }
+                }
+                _ if may_end && depth == 0 => return Ok(pieces),
+                _ => {
+                    let expected = if may_end { "`)`" } else { expected };
+                    return Err(Rich::custom(input.span_since(&before), expected));
+                }
+            }
+            input.skip();
+        }
+    })
+}
+
+/// How many pairs of parentheses enclose all of `pieces`.
+fn outer_parentheses(pieces: &[SortPiece]) -> usize {
+    let mut depth = 0;
+    let depth_of_word = |piece: &SortPiece| {
+        match piece {
+            SortPiece::Open(_) => depth += 1,
+            SortPiece::Close(_) => depth -= 1,
+            _ => {}
+        }
+        depth
+    };
+    let is_word = |piece: &SortPiece| matches!(piece, SortPiece::Name(_) | SortPiece::Parameter(_));
+    let first = pieces.iter().position(is_word).unwrap_or(0);
+    let last = pieces.iter().rposition(is_word).unwrap_or(0);
+    pieces[..=last].iter().map(depth_of_word).skip(first).min().unwrap_or(0)
+}
+
+fn identifier<'a>(
+    kind: Kind,
+    label: &'static str,
+) -> impl Parser<'a, Tokens<'a>, Identifier, Extra<'a>> {
+    token(kind, label).map(|token| token.identifier())
+}
+
+fn token<'a>(kind: Kind, label: &'static str) -> impl Parser<'a, Tokens<'a>, Token<'a>, Extra<'a>> {
+    any().filter(move |token: &Token| token.kind == kind).labelled(label)
+}

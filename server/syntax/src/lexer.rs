@@ -1,0 +1,136 @@
+//! Text to tokens. It runs over the whole file at each keystroke, so it allocates only its result.
+
+use smol_str::SmolStr;
+use unicode_ident::is_xid_continue;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Identifier, Keyword, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+    /// The line breaks between the token before and this one. The first token counts one more.
+    pub breaks_before: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    Variable,
+    /// Not `eval`, which is a name wherever no declaration can start.
+    Reserved(Keyword),
+    Open,
+    Close,
+    Comma,
+    Semicolon,
+    DoubleColon,
+    Bar,
+    ThinArrow,
+    FatArrow,
+    Comment,
+    /// A comment as other languages write it.
+    ForeignComment,
+    Unknown,
+}
+
+pub fn tokens(text: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::with_capacity(text.len() / 3);
+    let (mut start, mut breaks_before) = (0, 1);
+    while let Some(first) = text[start..].chars().next() {
+        let rest = &text[start..];
+        if is_space(first) {
+            breaks_before += u32::from(first == '\n' || (first == '\r' && !rest.starts_with("\r\n")));
+            start += first.len_utf8();
+            continue;
+        }
+        let (kind, length) = first_token(rest, first);
+        tokens.push(Token { kind, text: &rest[..length], start, breaks_before });
+        (start, breaks_before) = (start + length, 0);
+    }
+    tokens
+}
+
+impl Token<'_> {
+    pub fn span(&self) -> Span {
+        Span { start: self.start, end: self.start + self.text.len() }
+    }
+
+    pub fn starts_line(&self) -> bool {
+        self.breaks_before > 0
+    }
+
+    pub fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Name | Kind::Variable)
+    }
+
+    /// Whether a term or a sort can end here.
+    pub fn can_end_term(&self) -> bool {
+        self.is_word() || self.kind == Kind::Close
+    }
+
+    /// What it would start, as the first token of a declaration.
+    pub fn keyword(&self) -> Option<Keyword> {
+        match self.kind {
+            Kind::Reserved(keyword) => Some(keyword),
+            _ => (self.text == "eval").then_some(Keyword::Eval),
+        }
+    }
+
+    /// Kept for declarations that later versions of the language add.
+    pub fn is_future_keyword(&self) -> bool {
+        matches!(self.text, "claim" | "assert")
+    }
+
+    pub fn identifier(&self) -> Identifier {
+        let name = self.text.strip_prefix('$').unwrap_or(self.text);
+        let name = if name.is_ascii() { SmolStr::new(name) } else { name.nfc().collect() };
+        Identifier { name, span: self.span() }
+    }
+}
+
+fn first_token(text: &str, first: char) -> (Kind, usize) {
+    let line = || text.find(['\n', '\r']).unwrap_or(text.len());
+    match text.as_bytes() {
+        [b'(', ..] => (Kind::Open, 1),
+        [b')', ..] => (Kind::Close, 1),
+        [b',', ..] => (Kind::Comma, 1),
+        [b';', ..] => (Kind::Semicolon, 1),
+        [b':', b':', ..] => (Kind::DoubleColon, 2),
+        [b'|', b'|', ..] | [b'=', b'=', ..] => (Kind::Unknown, 2),
+        [b'|', ..] => (Kind::Bar, 1),
+        [b'-', b'>', ..] => (Kind::ThinArrow, 2),
+        [b'=', b'>', ..] => (Kind::FatArrow, 2),
+        [b'/', b'/', ..] => (Kind::Comment, line()),
+        [b'-', b'-', b'>', ..] => (Kind::Unknown, 3),
+        [b'#', ..] | [b'-', b'-', ..] => (Kind::ForeignComment, line()),
+        [b'/', b'*', ..] => (Kind::ForeignComment, line()),
+        [sign @ (b'$' | b'-'), ..] => {
+            let name = name_at(&text[1..]);
+            match sign {
+                _ if name.is_empty() => (Kind::Unknown, 1),
+                b'$' => (Kind::Variable, 1 + name.len()),
+                _ if name.bytes().all(|byte| byte.is_ascii_digit()) => (Kind::Name, 1 + name.len()),
+                _ => (Kind::Unknown, 1),
+            }
+        }
+        _ => match name_at(text) {
+            "" => (Kind::Unknown, first.len_utf8()),
+            "type" => (Kind::Reserved(Keyword::Type), 4),
+            "rule" => (Kind::Reserved(Keyword::Rule), 4),
+            "case" => (Kind::Reserved(Keyword::Case), 4),
+            "init" => (Kind::Reserved(Keyword::Init), 4),
+            name => (Kind::Name, name.len()),
+        },
+    }
+}
+
+fn name_at(text: &str) -> &str {
+    &text[..text.find(|c| !is_xid_continue(c)).unwrap_or(text.len())]
+}
+
+/// Includes the invisible marks that pasted text brings: byte order, zero width and direction.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}')
+}

@@ -1,0 +1,203 @@
+//! Turns the place where parsing failed into a message that names the slip.
+
+use crate::lexer::{Kind, Token};
+use crate::salvage::intended_keyword;
+use crate::{Keyword, Span, SyntaxError};
+
+pub enum Failure {
+    NoKeyword,
+    NoSeparator,
+    /// `at` counts tokens, and is past the last one if the declaration ends too soon.
+    Unexpected { at: usize, expected: Vec<String> },
+}
+
+pub fn explain(tokens: &[Token], failure: &Failure) -> SyntaxError {
+    let Some(first) = tokens.first() else {
+        return SyntaxError { span: Span::default(), message: "nothing is written".into(), help: None };
+    };
+    match failure {
+        Failure::NoKeyword => unreadable(first).unwrap_or_else(|| no_keyword(tokens)),
+        Failure::NoSeparator => error(
+            first,
+            format!("`{}` starts a new declaration in the middle of a line", first.text),
+            "start a new line here, or put `;` before it",
+        ),
+        Failure::Unexpected { at, expected } => {
+            let (read, rest) = tokens.split_at((*at).clamp(1, tokens.len()));
+            let found = rest.first();
+            found
+                .and_then(|found| misplaced(read, found, expected).or_else(|| unreadable(found)))
+                .or_else(|| unbalanced(read, rest))
+                .unwrap_or_else(|| unexpected(read, found, expected))
+        }
+    }
+}
+
+fn no_keyword(tokens: &[Token]) -> SyntaxError {
+    const KEYWORDS: &str = "a declaration starts with `type`, `rule`, `case`, `init` or `eval`";
+    let first = &tokens[0];
+    if first.is_future_keyword() {
+        return error(first, format!("this version cannot read `{}`", first.text), KEYWORDS);
+    }
+    match intended_keyword(tokens) {
+        (Some(keyword), body) if body.len() < tokens.len() => error(
+            first,
+            format!("{} is not a keyword", quoted(first)),
+            format!("write `{}`", keyword.as_str()),
+        ),
+        (Some(keyword), _) => error(
+            first,
+            format!("`{}` is missing at the start of this declaration", keyword.as_str()),
+            format!("write `{}` before {}", keyword.as_str(), quoted(first)),
+        ),
+        (None, _) => error(first, format!("{} starts no declaration", quoted(first)), KEYWORDS),
+    }
+}
+
+/// A token that another language, or another kind of declaration, would allow here.
+fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<SyntaxError> {
+    let expects = |what: &str| expected.iter().any(|label| label == what);
+    let keyword = read[0].keyword()?;
+    let in_sorts = matches!(keyword, Keyword::Type | Keyword::Rule);
+    let previous = &read[read.len() - 1];
+    let has_fat_arrow = read.iter().any(|token| token.kind == Kind::FatArrow);
+    let text = found.text;
+    let (message, help) = match found.kind {
+        _ if keyword == Keyword::Case && expects("`=>`") && looks_like_arrow(text) => (
+            format!("a case needs `=>` here, not `{text}`"),
+            if text == "->" { "write `=>`; `->` is for the sorts in a `rule`" } else { "write `=>`" }.into(),
+        ),
+        _ if expects("`::`") && matches!(text, ":" | "=") => {
+            (format!("a `{}` needs `::` here, not `{text}`", keyword.as_str()), "write `::`".into())
+        }
+        Kind::Name if expects("`::`") => (
+            format!("expected `::` or a type parameter, but found {}", quoted(found)),
+            format!("put `::` before it or, if it is a type parameter, write `${text}`"),
+        ),
+        Kind::Open if expects("`::`") && keyword == Keyword::Rule => (
+            "a `rule` gives a function's sorts, not its cases".into(),
+            "write `case` for a rewrite step, or `rule add :: Nat -> Nat => Nat` for sorts".into(),
+        ),
+        Kind::Reserved(_) => {
+            (format!("`{text}` is reserved and cannot be a name"), "choose another name".into())
+        }
+        Kind::Comma if keyword == Keyword::Type => (
+            "a `type` has no commas".into(),
+            "put spaces between sorts and `|` between constructors: `empty | cons Nat List`".into(),
+        ),
+        Kind::Comma if keyword == Keyword::Rule => (
+            "a `rule` has no commas".into(),
+            "put `->` between the arguments: `Nat -> Nat => Nat`".into(),
+        ),
+        Kind::ThinArrow if in_sorts && expects("`)`") => (
+            "this version cannot read a function as an argument or a result".into(),
+            "close the parenthesis before `->`".into(),
+        ),
+        Kind::ThinArrow | Kind::FatArrow if keyword == Keyword::Rule && has_fat_arrow => (
+            "only the last arrow of a `rule` may be `=>`".into(),
+            "put `->` between the arguments: `Nat -> Nat => Nat`".into(),
+        ),
+        _ if in_sorts => return None,
+        Kind::FatArrow if keyword != Keyword::Case => (
+            format!("`{}` takes one term, with no `=>`", keyword.as_str()),
+            "write `case` for a rewrite step".into(),
+        ),
+        Kind::Semicolon => ("arguments are separated by `,`, not `;`".into(), "write `,`".into()),
+        Kind::Name if text == "when" && has_fat_arrow => (
+            "this version cannot read guards".into(),
+            "pass the condition to a helper function that has a case for `true` and one for `false`".into(),
+        ),
+        Kind::Open if previous.kind == Kind::Variable => (
+            format!("{} is a variable, so it takes no arguments", quoted(previous)),
+            "a function's name has no `$`".into(),
+        ),
+        _ if found.is_word() && previous.kind == Kind::Name && !expects("`,` or `)`") => (
+            format!("{} cannot follow {} here", quoted(found), quoted(previous)),
+            format!("arguments go in parentheses, as in `{}({text})`", previous.text),
+        ),
+        _ => return None,
+    };
+    Some(error(found, message, help))
+}
+
+/// A token that is no part of the language.
+fn unreadable(token: &Token) -> Option<SyntaxError> {
+    let first = token.text.chars().next()?;
+    let (message, help) = match (token.kind, first) {
+        (Kind::ForeignComment, _) => {
+            ("this is not how a comment starts".into(), "start each line of a comment with `//`")
+        }
+        (Kind::Unknown, '$') => {
+            ("`$` needs a name after it".into(), "write a variable with no space, as in `$x`")
+        }
+        (Kind::Unknown, '+' | '-' | '*' | '/' | '%' | '<' | '>' | '=' | '!' | '&' | '|') => (
+            format!("this version has no operator `{}`", token.text),
+            "call a function, as in `add($x, $y)`; a name may have `_` but no `-`",
+        ),
+        (Kind::Unknown, _) => (
+            format!("`{}` (U+{:04X}) cannot be part of a program", first.escape_debug(), first as u32),
+            "names are made of letters, digits and `_`",
+        ),
+        _ => return None,
+    };
+    Some(error(token, message, help))
+}
+
+fn unbalanced(read: &[Token], rest: &[Token]) -> Option<SyntaxError> {
+    let mut open = Vec::new();
+    for token in read {
+        match token.kind {
+            Kind::Open => open.push(token),
+            Kind::Close => drop(open.pop()),
+            _ => {}
+        }
+    }
+    match (open.last(), rest.first()) {
+        (None, Some(found)) if found.kind == Kind::Close => {
+            Some(error(found, "this `)` closes nothing", "remove it, or add the `(` that it closes"))
+        }
+        (Some(unclosed), None) => {
+            Some(error(unclosed, "this `(` is never closed", "finish the declaration with `)`"))
+        }
+        (Some(unclosed), Some(found)) if matches!(found.kind, Kind::FatArrow | Kind::Bar) => {
+            let help = format!("add `)` before `{}`", found.text);
+            Some(error(unclosed, "this `(` is never closed", help))
+        }
+        _ => None,
+    }
+}
+
+fn unexpected(read: &[Token], found: Option<&Token>, expected: &[String]) -> SyntaxError {
+    let previous = &read[read.len() - 1];
+    let expected = match expected {
+        [] => "the end of the declaration".into(),
+        _ => expected.join(" or "),
+    };
+    let message = match found {
+        Some(found) => format!("expected {expected}, but found {}", quoted(found)),
+        None => format!("expected {expected} after {}", quoted(previous)),
+    };
+    let example = match read[0].keyword() {
+        Some(Keyword::Type) => "a type looks like `type Nat :: zero | succ Nat`",
+        Some(Keyword::Rule) => "a rule looks like `rule add :: Nat -> Nat => Nat`",
+        Some(Keyword::Case) => "a case looks like `case add(zero, $y) => $y`",
+        _ => "a term looks like `add(succ(zero), zero)`",
+    };
+    error(found.unwrap_or(previous), message, example)
+}
+
+fn looks_like_arrow(text: &str) -> bool {
+    matches!(text, "->" | "-->" | "=" | "==" | ">" | ":" | "::" | "→" | "⇒")
+}
+
+fn quoted(token: &Token) -> String {
+    const WIDTH: usize = 40;
+    match token.text.char_indices().nth(WIDTH) {
+        Some((cut, _)) => format!("`{}…`", &token.text[..cut]),
+        None => format!("`{}`", token.text),
+    }
+}
+
+fn error(token: &Token, message: impl Into<String>, help: impl Into<String>) -> SyntaxError {
+    SyntaxError { span: token.span(), message: message.into(), help: Some(help.into()) }
+}
