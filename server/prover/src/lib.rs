@@ -1,0 +1,14 @@
+//! Termination, confluence and coverage of rewrite systems.
+//!
+//! Search is untrusted. It hands what it finds to [`evidence`], which shares no code with it and
+//! is the only source of [`evidence::Checked`] values. Verdicts are made of those alone.
+
+pub mod confluence;
+pub mod coverage;
+pub mod evidence;
+pub mod termination;
+
+mod cap;
+mod examples;
+mod reduction;
+mod search;

@@ -1,0 +1,103 @@
+//! The overlaps of one function's cases: each is joined, refuted, or left undecided.
+//!
+//! What joined overlaps mean for confluence is for [`crate::evidence::combine`] to say.
+
+mod critical_pairs;
+mod resolve;
+
+use rewriting::{Budget, OutOfBudget, Program, RuleId, Substitution, SymbolId, System, Terms};
+use rustc_hash::FxHashSet;
+
+use self::critical_pairs::CriticalPair;
+use self::resolve::Resolution;
+use crate::evidence::{Checked, Fork, Join, JoinProof, Overlap};
+use crate::search::Search;
+
+/// For one function. More would be noise, and each costs a search.
+const MAX_FINDINGS: usize = 16;
+
+/// With no proof and nothing else, the known cases are fine but some are hidden.
+#[derive(Debug, Default)]
+pub struct Overlaps {
+    pub proof: Option<Checked<JoinProof>>,
+    pub forks: Vec<Checked<Fork>>,
+    pub undecided: Vec<Overlap>,
+    /// The overlaps could not even be listed.
+    pub are_too_many: bool,
+    /// Two cases that only a repeated variable keeps apart. Arguments that never end can undo that.
+    pub near_miss: Option<Overlap>,
+}
+
+/// Joins only the overlaps whose two ways are equal at once, which needs no rules but those of
+/// `function` and of the symbols in its patterns.
+pub fn prove(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Overlaps {
+    Search::new(program, budget).examine(function, |_, _, _| Ok(Resolution::Undecided))
+}
+
+pub fn settle(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Overlaps {
+    Search::new(program, budget).examine(function, |search, pair, pairs_left| {
+        // Most overlaps are easy, so a hard one may take more than an equal share.
+        search.with_share(pairs_left.min(4), |search| search.resolve(pair))
+    })
+}
+
+impl Overlaps {
+    /// Whether the rules of the functions that are called could tell more.
+    pub fn is_open(&self) -> bool {
+        self.are_too_many || !self.undecided.is_empty()
+    }
+}
+
+impl Search<'_> {
+    fn examine(
+        &mut self,
+        function: SymbolId,
+        resolve: impl Fn(&mut Self, &CriticalPair, usize) -> Result<Resolution, OutOfBudget>,
+    ) -> Overlaps {
+        let mut outcome = Overlaps::default();
+        let listing = self.with_share(2, |search| search.critical_pairs(function));
+        (outcome.are_too_many, outcome.near_miss) = (!listing.is_complete, listing.near_miss);
+        let mut joins = Vec::new();
+        let mut blamed = FxHashSet::default();
+        for (index, pair) in listing.pairs.iter().enumerate() {
+            let overlap = pair.overlap.clone();
+            if pair.outer_reduct == pair.inner_reduct {
+                joins.push(Join { overlap, after_outer: Vec::new(), after_inner: Vec::new() });
+                continue;
+            }
+            if outcome.forks.len() + outcome.undecided.len() == MAX_FINDINGS {
+                break;
+            }
+            // A catch-all case overlaps every other one, but is one mistake.
+            let suspect = catch_all(self.system, self.terms, &overlap).unwrap_or(overlap.outer);
+            if blamed.contains(&suspect) {
+                continue;
+            }
+            match resolve(self, pair, listing.pairs.len() - index) {
+                Ok(Resolution::Joined(join)) => joins.push(join),
+                Ok(Resolution::Forked(fork)) => {
+                    blamed.extend(self.terms.is_closed(fork.start).then_some(suspect));
+                    outcome.forks.push(fork);
+                }
+                Ok(Resolution::Undecided) | Err(OutOfBudget) => outcome.undecided.push(overlap),
+            }
+        }
+        if listing.is_complete && joins.len() == listing.pairs.len() {
+            outcome.proof = self.check(JoinProof { function, joins });
+        }
+        outcome
+    }
+}
+
+/// The one of two overlapping cases that fits every call that the other fits, and more.
+pub fn catch_all(system: &System, terms: &Terms, overlap: &Overlap) -> Option<RuleId> {
+    let includes = |wide: RuleId, narrow: RuleId| {
+        Substitution::matching(terms, system.rule(wide).left, system.rule(narrow).left).is_some()
+    };
+    match (includes(overlap.outer, overlap.inner), includes(overlap.inner, overlap.outer)) {
+        _ if !overlap.position.is_empty() => None,
+        (true, false) => Some(overlap.outer),
+        (false, true) => Some(overlap.inner),
+        _ => None,
+    }
+}

@@ -1,0 +1,140 @@
+//! Whether the two ways from a critical pair meet again, or never can.
+
+use std::collections::VecDeque;
+
+use rewriting::{OutOfBudget, Step, TermId};
+use rustc_hash::FxHashMap;
+
+use super::critical_pairs::CriticalPair;
+use crate::evidence::{Checked, Fork, Join};
+use crate::reduction::{Reduction, Strategy};
+use crate::search::Search;
+
+/// Each round allows more steps on each side, more terms in the search for a meeting point, and
+/// more closed instances. So an easy answer never waits for a hard search.
+const ROUNDS: [(usize, usize, usize); 3] = [(24, 24, 8), (200, 300, 64), (4_000, 2_000, 400)];
+
+pub enum Resolution {
+    Joined(Join),
+    Forked(Checked<Fork>),
+    Undecided,
+}
+
+type TwoWays = [Vec<Step>; 2];
+
+enum Race {
+    Met(TwoWays),
+    Parted(TwoWays),
+    Unclear,
+}
+
+impl Search<'_> {
+    pub(super) fn resolve(&mut self, pair: &CriticalPair) -> Result<Resolution, OutOfBudget> {
+        let mut open_fork = None;
+        let found = self.resolve_in_rounds(pair, &mut open_fork);
+        match (found, open_fork) {
+            (Ok(Resolution::Undecided) | Err(OutOfBudget), Some(fork)) => Ok(Resolution::Forked(fork)),
+            (found, _) => found,
+        }
+    }
+
+    /// A fork from the peak itself, variables and all, goes to `open_fork` while a closed one is sought.
+    fn resolve_in_rounds(
+        &mut self,
+        pair: &CriticalPair,
+        open_fork: &mut Option<Checked<Fork>>,
+    ) -> Result<Resolution, OutOfBudget> {
+        let sides = [pair.outer_reduct, pair.inner_reduct];
+        let joined = |[after_outer, after_inner]: TwoWays| {
+            Resolution::Joined(Join { overlap: pair.overlap.clone(), after_outer, after_inner })
+        };
+        let fork = |start, [after_outer, after_inner]: TwoWays| Fork {
+            overlap: pair.overlap.clone(),
+            start,
+            after_outer,
+            after_inner,
+        };
+        for (max_steps, max_terms, instances) in ROUNDS {
+            let race = self.race(sides, max_steps)?;
+            if let Race::Met(ways) = race {
+                return Ok(joined(ways));
+            }
+            if let Some(ways) = self.meeting_point(sides, max_terms)? {
+                return Ok(joined(ways));
+            }
+            if let (Race::Parted(ways), None) = (race, &open_fork) {
+                *open_fork = self.check(fork(pair.peak, ways));
+            }
+            for closing in self.closings(pair.peak, instances)? {
+                let closed = [self.apply(&closing, sides[0])?, self.apply(&closing, sides[1])?];
+                if let Race::Parted(ways) = self.race(closed, max_steps)? {
+                    let start = self.apply(&closing, pair.peak)?;
+                    if let Some(checked) = self.check(fork(start, ways)) {
+                        return Ok(Resolution::Forked(checked));
+                    }
+                }
+            }
+        }
+        Ok(Resolution::Undecided)
+    }
+
+    /// Rewrites both sides as far as `max_steps` allows, and compares where they end.
+    fn race(&mut self, sides: [TermId; 2], max_steps: usize) -> Result<Race, OutOfBudget> {
+        let [left, right] = [self.far_end(sides[0], max_steps)?, self.far_end(sides[1], max_steps)?];
+        if left.end == right.end {
+            return Ok(Race::Met([left.steps, right.steps]));
+        }
+        // A side that does not end is best shown only as far as the first visible difference.
+        let mut shown = 0;
+        loop {
+            let mut ends = Vec::new();
+            for (side, reduction) in sides.into_iter().zip([&left, &right]) {
+                ends.push(match reduction.is_finished {
+                    true => reduction.clone(),
+                    false => self.reduce(side, Strategy::Outermost, shown)?,
+                });
+            }
+            if self.never_meet(ends[0].end, ends[1].end)? {
+                return Ok(Race::Parted([ends.remove(0).steps, ends.remove(0).steps]));
+            }
+            if shown >= max_steps || (left.is_finished && right.is_finished) {
+                return Ok(Race::Unclear);
+            }
+            shown = (2 * shown + 1).min(max_steps);
+        }
+    }
+
+    fn far_end(&mut self, term: TermId, max_steps: usize) -> Result<Reduction, OutOfBudget> {
+        let eager = self.reduce(term, Strategy::Innermost, max_steps)?;
+        if eager.is_finished { Ok(eager) } else { self.reduce(term, Strategy::Outermost, max_steps) }
+    }
+
+    /// Searches all steps from both sides, breadth first, for a term that both reach.
+    fn meeting_point(&mut self, sides: [TermId; 2], max_terms: usize) -> Result<Option<TwoWays>, OutOfBudget> {
+        let mut reached: [FxHashMap<TermId, Option<(TermId, Step)>>; 2] =
+            sides.map(|side| [(side, None)].into_iter().collect());
+        let mut queue = VecDeque::from([(0, sides[0]), (1, sides[1])]);
+        while let Some((side, term)) = queue.pop_front() {
+            if reached[side].len() >= max_terms {
+                continue;
+            }
+            for (step, successor) in self.successors(term)? {
+                reached[side].entry(successor).or_insert_with(|| {
+                    queue.push_back((side, successor));
+                    Some((term, step))
+                });
+                if reached[1 - side].contains_key(&successor) {
+                    return Ok(Some(reached.map(|came_from| {
+                        let back = std::iter::successors(came_from[&successor].as_ref(), |(before, _)| {
+                            came_from[before].as_ref()
+                        });
+                        let mut steps: Vec<_> = back.map(|(_, step)| step.clone()).collect();
+                        steps.reverse();
+                        steps
+                    })));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

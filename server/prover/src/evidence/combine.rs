@@ -1,0 +1,193 @@
+//! From checked facts about single functions to verdicts about them and the whole program.
+//!
+//! A function *ends* if no endless chain of calls exists in any group that it can reach.
+//!
+//! A function has *one result* if the rules that it uses, directly or not, are confluent. With all
+//! their critical pairs joined, they are so in two cases:
+//!
+//! - They all terminate (Knuth and Bendix, Newman).
+//! - They are all left-linear, and those that may not terminate have only trivial critical pairs.
+//!   These are then weakly orthogonal and so confluent, and the rest is confluent by the first
+//!   case. Each overlap between the two parts is trivial too, so the parts commute (Toyama) and
+//!   their union is confluent (Hindley and Rosen).
+
+use std::collections::VecDeque;
+
+/// Functions are named by their index in the list of facts.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    /// The functions on the right sides of its cases.
+    pub calls: Vec<usize>,
+    /// The functions on either side.
+    pub uses: Vec<usize>,
+    pub recursion: Recursion,
+    pub overlaps: Joining,
+    pub is_left_linear: bool,
+    pub has_near_miss: bool,
+}
+
+/// What is known of the chains of calls within a function's own group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recursion {
+    Proved,
+    Loops,
+    /// Its own calls are among those that were not settled.
+    Unknown,
+    /// The group has no proof because of other functions in it.
+    Bystander,
+    Unchecked,
+}
+
+/// What is known of the critical pairs of a function's own cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joining {
+    Trivial,
+    Joined,
+    Forked,
+    Unknown,
+    Unchecked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Ends,
+    Loops,
+    Unknown,
+    Unchecked,
+    /// Its own recursion is not to blame, but it calls this function, which is not known to end.
+    DependsOn(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Results {
+    One(Criterion),
+    Several,
+    Unknown(Obstacle),
+    Unchecked,
+    /// It uses this function, which is not known to have one result or not known to end.
+    DependsOn(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Criterion {
+    JoinsAndEnds,
+    Orthogonal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// An overlap is neither joined nor refuted.
+    OpenOverlap,
+    /// This function's overlaps join only after some steps, which proves nothing if runs are endless.
+    LateJoin(usize),
+    /// This function repeats a variable in a pattern, which endless runs can outwit.
+    RepeatedVariable(usize),
+    /// Only a repeated variable keeps two of its cases apart, and this function may not end.
+    EndlessArgument(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdicts {
+    pub endings: Vec<Ending>,
+    pub results: Vec<Results>,
+    /// Confluence of all rules together, which does not follow from that of each function.
+    pub whole: Results,
+}
+
+pub fn combine(facts: &[Facts]) -> Verdicts {
+    let callers = Dependents::new(facts.iter().map(|function| function.calls.iter().copied()));
+    let calls_loop = callers.reach(|index| facts[index].recursion == Recursion::Loops);
+    let calls_culprit = callers.reach(|index| facts[index].recursion.is_to_blame());
+    let calls_unproved = callers.reach(|index| facts[index].recursion != Recursion::Proved);
+    let ending = |index: usize| match facts[index].recursion {
+        Recursion::Loops => Ending::Loops,
+        Recursion::Unknown => Ending::Unknown,
+        Recursion::Unchecked => Ending::Unchecked,
+        Recursion::Proved | Recursion::Bystander => {
+            let culprit = calls_loop[index].or(calls_culprit[index]).or(calls_unproved[index]);
+            culprit.map_or(Ending::Ends, Ending::DependsOn)
+        }
+    };
+
+    // The whole program counts as one more function, which has no cases and uses all others.
+    let whole = facts.len();
+    let everything: Vec<_> = (0..whole).collect();
+    let uses = facts.iter().map(|function| &function.uses).chain([&everything]);
+    let users = Dependents::new(uses.map(|used| used.iter().copied()));
+    let reach = |holds: &dyn Fn(usize, &Facts) -> bool| users.reach(|i| facts.get(i).is_some_and(|f| holds(i, f)));
+    let uses_culprit = reach(&|_, function| function.recursion.is_to_blame());
+    let uses_unproved = reach(&|_, function| function.recursion != Recursion::Proved);
+    let may_not_end = |index: usize| uses_culprit[index].or(uses_unproved[index]);
+    let uses_open = reach(&|_, function| !matches!(function.overlaps, Joining::Trivial | Joining::Joined));
+    let uses_repetition = reach(&|_, function| !function.is_left_linear);
+    let uses_late_join = reach(&|i, function| function.overlaps == Joining::Joined && may_not_end(i).is_some());
+    let uses_near_miss = reach(&|_, function| function.has_near_miss);
+
+    let results = |index: usize| {
+        let own = facts.get(index);
+        match own.map(|function| function.overlaps) {
+            Some(Joining::Forked) => return Results::Several,
+            Some(Joining::Unknown) => return Results::Unknown(Obstacle::OpenOverlap),
+            Some(Joining::Unchecked) => return Results::Unchecked,
+            _ => {}
+        }
+        if let Some(other) = uses_open[index] {
+            return Results::DependsOn(other);
+        }
+        let Some(endless) = may_not_end(index) else {
+            // Proved for calls on values. The tick is still held back where an endless argument
+            // is known to be able to break it, as in Huet's `f($x, $x)` and `f($x, s($x))`.
+            return match (uses_near_miss[index], may_not_end(whole)) {
+                (Some(own), Some(endless)) if own == index => Results::Unknown(Obstacle::EndlessArgument(endless)),
+                (Some(other), Some(_)) => Results::DependsOn(other),
+                _ => Results::One(Criterion::JoinsAndEnds),
+            };
+        };
+        let obstacle = uses_late_join[index].map(Obstacle::LateJoin);
+        match obstacle.or(uses_repetition[index].map(Obstacle::RepeatedVariable)) {
+            None => Results::One(Criterion::Orthogonal),
+            Some(obstacle) if index == whole || endless == index => Results::Unknown(obstacle),
+            Some(_) => Results::DependsOn(endless),
+        }
+    };
+    Verdicts {
+        endings: (0..whole).map(ending).collect(),
+        results: (0..whole).map(results).collect(),
+        whole: results(whole),
+    }
+}
+
+impl Recursion {
+    fn is_to_blame(self) -> bool {
+        !matches!(self, Self::Proved | Self::Bystander)
+    }
+}
+
+/// A graph turned round: for each node, those that depend on it.
+pub struct Dependents(Vec<Vec<usize>>);
+
+impl Dependents {
+    /// Takes, for each node, those that it depends on.
+    pub fn new(dependencies: impl Iterator<Item = impl Iterator<Item = usize>> + Clone) -> Self {
+        let mut dependents = vec![Vec::new(); dependencies.clone().count()];
+        for (node, dependencies) in dependencies.enumerate() {
+            dependencies.for_each(|dependency| dependents[dependency].push(node));
+        }
+        Self(dependents)
+    }
+
+    /// For each node, the nearest marked node that it is or depends on.
+    pub fn reach(&self, is_marked: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
+        let mut reached: Vec<_> = (0..self.0.len()).map(|node| is_marked(node).then_some(node)).collect();
+        let mut queue: VecDeque<usize> = reached.iter().flatten().copied().collect();
+        while let Some(node) = queue.pop_front() {
+            for &dependent in &self.0[node] {
+                if reached[dependent].is_none() {
+                    reached[dependent] = reached[node];
+                    queue.push_back(dependent);
+                }
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,79 @@
+//! Evidence, and the checker that replays it. This is the part that must be right.
+//!
+//! It imports nothing from the search, and from `rewriting` only the data structures: it has its
+//! own matching, unification and enumeration of overlaps, written to be read.
+
+pub mod combine;
+
+mod confluence;
+mod coverage;
+mod kernel;
+mod loops;
+mod pairing;
+mod sorts;
+mod stability;
+mod termination;
+
+use rewriting::{System, Terms};
+
+pub use self::confluence::{Fork, Join, JoinProof, Overlap};
+pub use self::coverage::{CoverageProof, CoverageStep, StuckCall};
+pub use self::loops::Loop;
+pub use self::termination::{DependencyPair, Method, ProofStep, SizeChangeGraph, TerminationProof};
+
+/// Evidence that the checker has accepted. Nothing else can make or change one.
+#[derive(Clone, Debug)]
+pub struct Checked<E>(E);
+
+pub trait Evidence {
+    fn verify(&self, checker: &mut Checker) -> Result<(), Rejection>;
+}
+
+pub struct Checker<'a> {
+    system: &'a System,
+    terms: &'a mut Terms,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    /// A rule does not apply where a step says that it does.
+    ImpossibleStep,
+    /// The claim is about all rules of a symbol, and the system lacks some.
+    HiddenRules,
+    IllSorted,
+    NotClosed,
+    /// A call, an overlap or a constructor is not dealt with.
+    Incomplete,
+    /// A loop's steps do not lead to an instance of its start.
+    NoRepetition,
+    MayGrow,
+    /// An edge of the dependency graph leads back to an earlier component.
+    WrongOrder,
+    WaysDoNotMeet,
+    WaysMayMeet,
+    /// The call can be rewritten, or its arguments are no values.
+    NotStuck,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(system: &'a System, terms: &'a mut Terms) -> Self {
+        Self { system, terms }
+    }
+
+    pub fn check<E: Evidence>(&mut self, evidence: E) -> Result<Checked<E>, Rejection> {
+        evidence.verify(self)?;
+        Ok(Checked(evidence))
+    }
+}
+
+impl<E> std::ops::Deref for Checked<E> {
+    type Target = E;
+
+    fn deref(&self) -> &E {
+        &self.0
+    }
+}
+
+fn require(condition: bool, otherwise: Rejection) -> Result<(), Rejection> {
+    if condition { Ok(()) } else { Err(otherwise) }
+}

@@ -1,0 +1,115 @@
+//! Rewriting that records its steps, for use as evidence.
+
+use rewriting::{OutOfBudget, Position, RuleId, Step, TermId};
+use rustc_hash::FxHashSet;
+
+use crate::search::Search;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strategy {
+    /// Does no work twice.
+    Innermost,
+    /// Steers clear of streams and of the branch that an `if` does not take.
+    Outermost,
+}
+
+#[derive(Clone)]
+pub struct Reduction {
+    pub steps: Vec<Step>,
+    pub end: TermId,
+    /// No rule rewrites `end`.
+    pub is_finished: bool,
+}
+
+impl Search<'_> {
+    pub fn reduce(
+        &mut self,
+        start: TermId,
+        strategy: Strategy,
+        max_steps: usize,
+    ) -> Result<Reduction, OutOfBudget> {
+        let mut reduction = Reduction { steps: Vec::new(), end: start, is_finished: false };
+        let mut results = FxHashSet::default();
+        while reduction.steps.len() < max_steps {
+            let Some((step, reduct)) = self.next_step(reduction.end, strategy, &mut results)? else {
+                reduction.is_finished = true;
+                break;
+            };
+            reduction.end = self.terms.replace(reduction.end, &step.position, reduct);
+            reduction.steps.push(step);
+        }
+        Ok(reduction)
+    }
+
+    /// Each step that `term` can take, with where it leads.
+    pub fn successors(&mut self, term: TermId) -> Result<Vec<(Step, TermId)>, OutOfBudget> {
+        let mut successors = Vec::new();
+        for (position, subterm) in self.defined_positions(term)? {
+            for (rule, reduct) in self.root_steps(subterm, usize::MAX)? {
+                let successor = self.terms.replace(term, &position, reduct);
+                successors.push((Step { position: position.clone(), rule }, self.charge(successor)?));
+            }
+        }
+        Ok(successors)
+    }
+
+    /// The subterms that start with a symbol that has rules, in prefix order.
+    pub fn defined_positions(&mut self, term: TermId) -> Result<Vec<(Position, TermId)>, OutOfBudget> {
+        self.charge(term)?;
+        let mut found = Vec::new();
+        self.terms.visit_positions(term, |position, subterm| {
+            if self.terms.symbol(subterm).is_some_and(|s| !self.system.rules_for(s).is_empty()) {
+                self.budget.spend(position.len())?;
+                found.push((position.to_vec(), subterm));
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// The leftmost step of the strategy. `results` remembers the subterms that have none.
+    fn next_step(
+        &mut self,
+        term: TermId,
+        strategy: Strategy,
+        results: &mut FxHashSet<TermId>,
+    ) -> Result<Option<(Step, TermId)>, OutOfBudget> {
+        // Each entry is a subterm and the number of its arguments that have been entered.
+        let mut spine = vec![(term, 0)];
+        while let Some(&(subterm, entered)) = spine.last() {
+            self.budget.spend(2)?;
+            let next = self.terms.arguments(subterm).get(entered).copied();
+            let is_due = if strategy == Strategy::Outermost { entered == 0 } else { next.is_none() };
+            if is_due && let Some((rule, reduct)) = self.root_steps(subterm, 1)?.pop() {
+                let above = &spine[..spine.len() - 1];
+                let position = above.iter().map(|(_, entered)| entered - 1).collect();
+                return Ok(Some((Step { position, rule }, reduct)));
+            }
+            spine.pop();
+            match next {
+                Some(argument) => {
+                    spine.push((subterm, entered + 1));
+                    spine.extend((!results.contains(&argument)).then_some((argument, 0)));
+                }
+                None => drop(results.insert(subterm)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn root_steps(&mut self, term: TermId, count: usize) -> Result<Vec<(RuleId, TermId)>, OutOfBudget> {
+        let mut steps = Vec::new();
+        for &id in self.terms.symbol(term).map_or(&[][..], |symbol| self.system.rules_for(symbol)) {
+            let rule = self.system.rule(id);
+            self.charge(rule.left)?;
+            if let Some(reduct) = rule.rewrite(self.terms, term) {
+                self.charge(rule.right)?;
+                steps.push((id, reduct));
+                if steps.len() == count {
+                    break;
+                }
+            }
+        }
+        Ok(steps)
+    }
+}

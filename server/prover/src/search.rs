@@ -1,0 +1,59 @@
+//! What every search works with.
+
+use rewriting::{Budget, OutOfBudget, Program, Substitution, System, TermId, Terms};
+
+use crate::evidence::{Checked, Checker, Evidence, Rejection};
+use crate::examples::ValueCache;
+
+pub struct Search<'a> {
+    pub system: &'a System,
+    pub terms: &'a mut Terms,
+    pub budget: &'a mut Budget,
+    pub values: ValueCache,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(program: &'a mut Program, budget: &'a mut Budget) -> Self {
+        let Program { system, terms } = program;
+        Self { system, terms, budget, values: ValueCache::default() }
+    }
+
+    /// Pays for walking `term` as a tree.
+    pub fn charge(&mut self, term: TermId) -> Result<TermId, OutOfBudget> {
+        self.budget.spend(self.terms.size(term))?;
+        Ok(term)
+    }
+
+    pub fn apply(&mut self, substitution: &Substitution, term: TermId) -> Result<TermId, OutOfBudget> {
+        let result = substitution.apply(self.terms, term);
+        self.charge(result)
+    }
+
+    /// Renames the variables of `left`, and with them those of `right`, apart from `other`.
+    pub fn rename_apart(
+        &mut self,
+        (left, right): (TermId, TermId),
+        other: TermId,
+    ) -> Result<(TermId, TermId), OutOfBudget> {
+        let shift = Substitution::shifting(self.terms, left, self.terms.variable_bound(other));
+        Ok((self.apply(&shift, left)?, self.apply(&shift, right)?))
+    }
+
+    /// Runs the first of `tasks` remaining tasks, on its share of the budget.
+    pub fn with_share<T>(&mut self, tasks: usize, task: impl FnOnce(&mut Self) -> T) -> T {
+        let held = self.budget.hold_back(tasks);
+        let result = task(self);
+        self.budget.release(held);
+        result
+    }
+
+    pub fn check<E: Evidence>(&mut self, evidence: E) -> Option<Checked<E>> {
+        let checked = Checker::new(self.system, self.terms).check(evidence);
+        if let Err(rejection) = &checked {
+            // Any other rejection is a fault in the search. For users it is only "not proved".
+            let is_expected = matches!(rejection, Rejection::HiddenRules | Rejection::IllSorted);
+            debug_assert!(is_expected, "the checker rejects what the search found: {rejection:?}");
+        }
+        checked.ok()
+    }
+}
