@@ -5,12 +5,12 @@
 use rewriting::{Head, Program, Rule, SymbolId, TermId, Terms};
 use rustc_hash::FxHashMap;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Code {
     cases_by_symbol: Vec<Vec<Case>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Case {
     /// The pattern below its root, from left to right.
     pub tests: Vec<Test>,
@@ -18,14 +18,14 @@ pub struct Case {
 }
 
 /// Looks at one argument of the node in register `parent`.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Test {
     pub parent: usize,
     pub argument: usize,
     pub demand: Demand,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Demand {
     /// A variable's first occurrence.
     Anything,
@@ -35,7 +35,7 @@ pub enum Demand {
 }
 
 /// How to build a term: its nodes, each with the registers of its arguments.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Template {
     pub nodes: Vec<(SymbolId, Vec<usize>)>,
     /// The register of the whole term.
@@ -70,10 +70,12 @@ impl Case {
             let register = patterns.len();
             let demand = match terms.head(pattern) {
                 Head::Symbol(symbol) => Demand::Head(symbol),
-                Head::Variable(variable) => match *first_registers.entry(variable).or_insert(register) {
-                    first if first == register => Demand::Anything,
-                    first => Demand::SameResultAs(first),
-                },
+                Head::Variable(variable) => {
+                    match *first_registers.entry(variable).or_insert(register) {
+                        first if first == register => Demand::Anything,
+                        first => Demand::SameResultAs(first),
+                    }
+                }
             };
             tests.push(Test { parent, argument, demand });
             patterns.push(pattern);

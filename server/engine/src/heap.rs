@@ -116,7 +116,11 @@ impl Heap {
             let id = old.resolve(id);
             *moved[id.index()].get_or_insert_with(|| {
                 let node = old.node(id);
-                new.allocate(node.symbol, node.stage, old.arguments[node.arguments()].iter().copied())
+                new.allocate(
+                    node.symbol,
+                    node.stage,
+                    old.arguments[node.arguments()].iter().copied(),
+                )
             })
         };
         for root in roots {

@@ -12,7 +12,7 @@ use crate::code::{Code, Template};
 use crate::machine::Machine;
 
 /// A program's rules, ready to run.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Evaluator {
     code: Code,
 }

@@ -1,1 +1,10 @@
-fn main(){}
+//! The `funblocks` command. It does all the I/O, and only renders what `analysis` answers.
+
+mod cli;
+mod evaluating;
+
+mod lsp;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -24,7 +24,8 @@ impl Search<'_> {
                 None if variables == Variables::AnyTerm => hole,
                 None => subterm,
                 Some(symbol) => {
-                    let arguments: Vec<_> = self.terms.arguments(subterm).iter().map(|a| caps[a]).collect();
+                    let arguments: Vec<_> =
+                        self.terms.arguments(subterm).iter().map(|a| caps[a]).collect();
                     let cap = self.terms.apply(symbol, &arguments);
                     if self.may_rewrite(cap)? { hole } else { cap }
                 }
@@ -53,7 +54,9 @@ impl Search<'_> {
         for &rule in self.system.rules_for(symbol) {
             let left = self.charge(self.system.rule(rule).left)?;
             let may_match = match has_holes {
-                true => !self.clash(left, cap, |side| side == hole || self.terms.symbol(side).is_none()),
+                true => {
+                    !self.clash(left, cap, |side| side == hole || self.terms.symbol(side).is_none())
+                }
                 false => Substitution::matching(self.terms, left, cap).is_some(),
             };
             if may_match {

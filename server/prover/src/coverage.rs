@@ -64,9 +64,16 @@ impl Search<'_> {
         let call = self.terms.variable(Variable(0));
         let row = |&rule| Row { rule, demands: vec![Some(self.system.rule(rule).left)] };
         let rows: Vec<_> = self.system.rules_for(function).iter().map(row).collect();
-        let everything =
-            Region { call, holes: Vec::new(), settled: Vec::new(), rows: Vec::new(), next_variable: 0, blind_splits: 0 };
-        let first = self.refine(&everything, Variable(0), function, signature.arguments.clone(), rows)?;
+        let everything = Region {
+            call,
+            holes: Vec::new(),
+            settled: Vec::new(),
+            rows: Vec::new(),
+            next_variable: 0,
+            blind_splits: 0,
+        };
+        let first =
+            self.refine(&everything, Variable(0), function, signature.arguments.clone(), rows)?;
 
         let mut steps = Some(Vec::new());
         let mut pending = vec![first];
@@ -115,7 +122,8 @@ impl Search<'_> {
     /// Takes the leftmost hole that some case demands a constructor of, and settles those before it.
     fn next_hole(&self, region: &mut Region) -> Option<(Variable, Sort)> {
         while let Some(hole) = region.holes.pop() {
-            let is_demanded = region.rows.iter().any(|row| matches!(row.demands.last(), Some(Some(_))));
+            let is_demanded =
+                region.rows.iter().any(|row| matches!(row.demands.last(), Some(Some(_))));
             if is_demanded && self.constructors_of(&hole.1).is_some() {
                 return Some(hole);
             }
@@ -141,10 +149,15 @@ impl Search<'_> {
     }
 
     /// One region for each constructor. The last demand of each row is on `variable`.
-    fn split(&mut self, mut region: Region, (variable, sort): &(Variable, Sort)) -> Result<Vec<Region>, OutOfBudget> {
+    fn split(
+        &mut self,
+        mut region: Region,
+        (variable, sort): &(Variable, Sort),
+    ) -> Result<Vec<Region>, OutOfBudget> {
         let mut rows_by_demand: FxHashMap<Option<SymbolId>, Vec<Row>> = FxHashMap::default();
         for row in std::mem::take(&mut region.rows) {
-            let demand = row.demands.last().copied().flatten().and_then(|term| self.terms.symbol(term));
+            let demand =
+                row.demands.last().copied().flatten().and_then(|term| self.terms.symbol(term));
             rows_by_demand.entry(demand).or_default().push(row);
         }
         let mut regions = Vec::new();
@@ -152,7 +165,8 @@ impl Search<'_> {
             let mut rows = rows_by_demand.remove(&Some(constructor)).unwrap_or_default();
             rows.extend(rows_by_demand.get(&None).into_iter().flatten().cloned());
             let signature = self.system.entry(constructor).signature.as_ref();
-            let sorts = signature.map(|signature| signature.arguments_for(sort)).unwrap_or_default();
+            let sorts =
+                signature.map(|signature| signature.arguments_for(sort)).unwrap_or_default();
             regions.push(self.refine(&region, *variable, constructor, sorts, rows)?);
         }
         Ok(regions)
@@ -198,8 +212,13 @@ impl Search<'_> {
                 continue;
             }
             let Some(example) = self.check(StuckCall { call }) else { return Ok(None) };
-            let pattern = if self.some_case_fits_part_of(region.call)? { call } else { region.call };
-            return Ok(Some(Gap { pattern, variable_sorts: region.settled.iter().cloned().collect(), example }));
+            let pattern =
+                if self.some_case_fits_part_of(region.call)? { call } else { region.call };
+            return Ok(Some(Gap {
+                pattern,
+                variable_sorts: region.settled.iter().cloned().collect(),
+                example,
+            }));
         }
         Ok(None)
     }

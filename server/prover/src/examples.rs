@@ -21,7 +21,11 @@ pub type ValueCache = FxHashMap<(Option<Sort>, usize), Vec<TermId>>;
 
 impl Search<'_> {
     /// At most `count` ways to close `term` with values. None if it is ill sorted.
-    pub fn closings(&mut self, term: TermId, count: usize) -> Result<Vec<Substitution>, OutOfBudget> {
+    pub fn closings(
+        &mut self,
+        term: TermId,
+        count: usize,
+    ) -> Result<Vec<Substitution>, OutOfBudget> {
         let Some(sorts) = self.variable_sorts(term)? else { return Ok(Vec::new()) };
         let mut choices = Vec::new();
         for (_, sort) in &sorts {
@@ -83,7 +87,11 @@ impl Search<'_> {
         Ok(Vec::new())
     }
 
-    fn values_within(&mut self, sort: Option<&Sort>, depth: usize) -> Result<Vec<TermId>, OutOfBudget> {
+    fn values_within(
+        &mut self,
+        sort: Option<&Sort>,
+        depth: usize,
+    ) -> Result<Vec<TermId>, OutOfBudget> {
         self.budget.spend(sort.map_or(1, |sort| sort.0.len()))?;
         let key = (sort.cloned(), depth);
         if depth == 0 || self.values.contains_key(&key) {
@@ -93,7 +101,9 @@ impl Search<'_> {
         for constructor in self.value_builders(sort) {
             let entry = self.system.entry(constructor);
             let argument_sorts = match sort.zip(entry.signature.as_ref()) {
-                Some((sort, signature)) => signature.arguments_for(sort).into_iter().map(Some).collect(),
+                Some((sort, signature)) => {
+                    signature.arguments_for(sort).into_iter().map(Some).collect()
+                }
                 None => vec![None; entry.symbol.arity],
             };
             let mut choices = Vec::new();
@@ -129,17 +139,24 @@ impl Search<'_> {
                     let signature = system.entry(symbol).signature.as_ref();
                     signature.is_some_and(|s| s.arguments.is_empty() && s.result.name().is_none())
                 });
-                if constants.is_empty() { self.symbols_of_kind(&SymbolKind::Numeral) } else { constants }
+                if constants.is_empty() {
+                    self.symbols_of_kind(&SymbolKind::Numeral)
+                } else {
+                    constants
+                }
             }
         }
     }
 
     /// Of a long list, those that no pattern mentions come first, so that one is always kept.
     fn symbols_of_kind(&self, kind: &SymbolKind) -> Vec<SymbolId> {
-        let mut symbols: Vec<_> = self.system.symbols().filter(|&s| self.system.symbol(s).kind == *kind).collect();
+        let mut symbols: Vec<_> =
+            self.system.symbols().filter(|&s| self.system.symbol(s).kind == *kind).collect();
         if symbols.len() >= VALUES_PER_SORT {
-            let patterns = self.system.rules().iter().flat_map(|rule| self.terms.occurrences(rule.left));
-            let mentioned: FxHashSet<_> = patterns.filter_map(|term| self.terms.symbol(term)).collect();
+            let patterns =
+                self.system.rules().iter().flat_map(|rule| self.terms.occurrences(rule.left));
+            let mentioned: FxHashSet<_> =
+                patterns.filter_map(|term| self.terms.symbol(term)).collect();
             symbols.sort_by_key(|symbol| mentioned.contains(symbol));
         }
         symbols

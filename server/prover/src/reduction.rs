@@ -31,7 +31,8 @@ impl Search<'_> {
         let mut reduction = Reduction { steps: Vec::new(), end: start, is_finished: false };
         let mut results = FxHashSet::default();
         while reduction.steps.len() < max_steps {
-            let Some((step, reduct)) = self.next_step(reduction.end, strategy, &mut results)? else {
+            let Some((step, reduct)) = self.next_step(reduction.end, strategy, &mut results)?
+            else {
                 reduction.is_finished = true;
                 break;
             };
@@ -47,14 +48,18 @@ impl Search<'_> {
         for (position, subterm) in self.defined_positions(term)? {
             for (rule, reduct) in self.root_steps(subterm, usize::MAX)? {
                 let successor = self.terms.replace(term, &position, reduct);
-                successors.push((Step { position: position.clone(), rule }, self.charge(successor)?));
+                successors
+                    .push((Step { position: position.clone(), rule }, self.charge(successor)?));
             }
         }
         Ok(successors)
     }
 
     /// The subterms that start with a symbol that has rules, in prefix order.
-    pub fn defined_positions(&mut self, term: TermId) -> Result<Vec<(Position, TermId)>, OutOfBudget> {
+    pub fn defined_positions(
+        &mut self,
+        term: TermId,
+    ) -> Result<Vec<(Position, TermId)>, OutOfBudget> {
         self.charge(term)?;
         let mut found = Vec::new();
         self.terms.visit_positions(term, |position, subterm| {
@@ -79,7 +84,8 @@ impl Search<'_> {
         while let Some(&(subterm, entered)) = spine.last() {
             self.budget.spend(2)?;
             let next = self.terms.arguments(subterm).get(entered).copied();
-            let is_due = if strategy == Strategy::Outermost { entered == 0 } else { next.is_none() };
+            let is_due =
+                if strategy == Strategy::Outermost { entered == 0 } else { next.is_none() };
             if is_due && let Some((rule, reduct)) = self.root_steps(subterm, 1)?.pop() {
                 let above = &spine[..spine.len() - 1];
                 let position = above.iter().map(|(_, entered)| entered - 1).collect();
@@ -91,13 +97,17 @@ impl Search<'_> {
                     spine.push((subterm, entered + 1));
                     spine.extend((!results.contains(&argument)).then_some((argument, 0)));
                 }
-                None => drop(results.insert(subterm)),
+                None => results.extend([subterm]),
             }
         }
         Ok(None)
     }
 
-    fn root_steps(&mut self, term: TermId, count: usize) -> Result<Vec<(RuleId, TermId)>, OutOfBudget> {
+    fn root_steps(
+        &mut self,
+        term: TermId,
+        count: usize,
+    ) -> Result<Vec<(RuleId, TermId)>, OutOfBudget> {
         let mut steps = Vec::new();
         for &id in self.terms.symbol(term).map_or(&[][..], |symbol| self.system.rules_for(symbol)) {
             let rule = self.system.rule(id);

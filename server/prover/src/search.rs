@@ -24,7 +24,11 @@ impl<'a> Search<'a> {
         Ok(term)
     }
 
-    pub fn apply(&mut self, substitution: &Substitution, term: TermId) -> Result<TermId, OutOfBudget> {
+    pub fn apply(
+        &mut self,
+        substitution: &Substitution,
+        term: TermId,
+    ) -> Result<TermId, OutOfBudget> {
         let result = substitution.apply(self.terms, term);
         self.charge(result)
     }

@@ -62,7 +62,8 @@ impl<T: Copy + Ord> PatternIndex<T> {
                 continue;
             };
             for (key, length) in [(Some(symbol), 1), (None, terms.size(subterm))] {
-                pending.extend(self.edges.get(&(node, key)).map(|&child| (child, read + length, 0)));
+                pending
+                    .extend(self.edges.get(&(node, key)).map(|&child| (child, read + length, 0)));
             }
         }
         budget.spend(found.len())?;

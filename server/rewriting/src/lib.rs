@@ -17,7 +17,7 @@ pub use budget::{Budget, Cancellation, OutOfBudget};
 pub use index::PatternIndex;
 pub use print::Printer;
 pub use sort::{Signature, Sort, SortName, SortNode, parameter_name};
-pub use sort_solver::{SortError, SortId, SortSolver};
+pub use sort_solver::{MAX_SORT_SIZE, SortError, SortId, SortSolver};
 pub use substitution::Substitution;
 pub use symbol::{Name, Symbol, SymbolKind};
 pub use system::{Program, Rule, RuleId, Step, SymbolEntry, System};

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Name, Signature, Sort, SortName, SortNode, parameter_name};
 
 /// Sorts can double with each function, so they have a limit of their own.
-const MAX_SORT_SIZE: usize = 1_000;
+pub const MAX_SORT_SIZE: usize = 1_000;
 /// Visits allowed for each sort that the solver holds, which keeps its time linear.
 const VISITS_PER_NODE: usize = 200;
 
@@ -30,7 +30,9 @@ pub struct SortSolver {
 #[derive(Clone, Debug, PartialEq)]
 enum Node {
     /// A shared unknown is one sort throughout the file: [`SortSolver::copy`] keeps it.
-    Unknown { shared: bool },
+    Unknown {
+        shared: bool,
+    },
     Link(SortId),
     /// A parameter that must stay general, and so equals only itself.
     Rigid(Option<Name>),
@@ -212,7 +214,8 @@ impl SortSolver {
         sort: SortId,
         trail: &mut Trail,
     ) -> Result<(), SortError> {
-        let has_parts = matches!(&self.nodes[sort.index()], Node::Named(_, parts) if !parts.is_empty());
+        let has_parts =
+            matches!(&self.nodes[sort.index()], Node::Named(_, parts) if !parts.is_empty());
         if shared || has_parts {
             for inner in self.unknowns_in(&[sort]) {
                 if inner == unknown {

@@ -48,7 +48,9 @@ fn run<'a>(
         };
         let expected = match errors[0].reason() {
             RichReason::Custom(expected) => vec![expected.clone()],
-            RichReason::ExpectedFound { expected, .. } => expected.iter().filter_map(label).collect(),
+            RichReason::ExpectedFound { expected, .. } => {
+                expected.iter().filter_map(label).collect()
+            }
         };
         Failure::Unexpected { at: errors[0].span().start, expected }
     })
@@ -111,7 +113,9 @@ fn sorts<'a>(expected: &'static str) -> impl Parser<'a, Tokens<'a>, SortExpressi
             let may_end = !matches!(pieces.last(), None | Some(SortPiece::Open(_)));
             match next.map(|token| (token.kind, token)) {
                 Some((Kind::Name, token)) => pieces.push(SortPiece::Name(token.identifier())),
-                Some((Kind::Variable, token)) => pieces.push(SortPiece::Parameter(token.identifier())),
+                Some((Kind::Variable, token)) => {
+                    pieces.push(SortPiece::Parameter(token.identifier()))
+                }
                 Some((Kind::Open, token)) => {
                     depth += 1;
                     pieces.push(SortPiece::Open(token.span()));

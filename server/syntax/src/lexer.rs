@@ -41,7 +41,8 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
         if is_space(first) {
-            breaks_before += u32::from(first == '\n' || (first == '\r' && !rest.starts_with("\r\n")));
+            breaks_before +=
+                u32::from(first == '\n' || (first == '\r' && !rest.starts_with("\r\n")));
             start += first.len_utf8();
             continue;
         }

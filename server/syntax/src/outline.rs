@@ -53,7 +53,8 @@ pub fn outline(text: &str) -> Outline {
             comment_block.start = comment_block.end;
         }
         let ahead = &tokens[index + 1..];
-        if token.kind == Kind::Semicolon && open.as_ref().is_none_or(|r| r.ends_at_semicolon(ahead)) {
+        if token.kind == Kind::Semicolon && open.as_ref().is_none_or(|r| r.ends_at_semicolon(ahead))
+        {
             open = None;
         } else if let Some(reading) = open.as_mut().filter(|r| !r.ends_before(token, ahead)) {
             reading.take(token);
@@ -142,7 +143,9 @@ impl<'a> Reading<'a> {
                 Kind::FatArrow => !takes_arrow,
                 // A call of the function that the rule is about.
                 Kind::Open => {
-                    takes_arrow && Some(before.text) == self.name && before.span().end == token.start
+                    takes_arrow
+                        && Some(before.text) == self.name
+                        && before.span().end == token.start
                 }
                 _ => false,
             }

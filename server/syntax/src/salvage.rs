@@ -45,7 +45,8 @@ pub fn intended_keyword<'a>(tokens: &'a [Token<'a>]) -> (Option<Keyword>, &'a [T
     } else {
         None
     };
-    let starts_with_two_names = first.kind == Kind::Name && rest.first().is_some_and(|t| t.kind == Kind::Name);
+    let starts_with_two_names =
+        first.kind == Kind::Name && rest.first().is_some_and(|t| t.kind == Kind::Name);
     (keyword, if starts_with_two_names { rest } else { tokens })
 }
 

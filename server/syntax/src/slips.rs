@@ -8,12 +8,19 @@ pub enum Failure {
     NoKeyword,
     NoSeparator,
     /// `at` counts tokens, and is past the last one if the declaration ends too soon.
-    Unexpected { at: usize, expected: Vec<String> },
+    Unexpected {
+        at: usize,
+        expected: Vec<String>,
+    },
 }
 
 pub fn explain(tokens: &[Token], failure: &Failure) -> SyntaxError {
     let Some(first) = tokens.first() else {
-        return SyntaxError { span: Span::default(), message: "nothing is written".into(), help: None };
+        return SyntaxError {
+            span: Span::default(),
+            message: "nothing is written".into(),
+            help: None,
+        };
     };
     match failure {
         Failure::NoKeyword => unreadable(first).unwrap_or_else(|| no_keyword(tokens)),
@@ -135,7 +142,11 @@ fn unreadable(token: &Token) -> Option<SyntaxError> {
             "call a function, as in `add($x, $y)`; a name may have `_` but no `-`",
         ),
         (Kind::Unknown, _) => (
-            format!("`{}` (U+{:04X}) cannot be part of a program", first.escape_debug(), first as u32),
+            format!(
+                "`{}` (U+{:04X}) cannot be part of a program",
+                first.escape_debug(),
+                first as u32
+            ),
             "names are made of letters, digits and `_`",
         ),
         _ => return None,
@@ -153,9 +164,11 @@ fn unbalanced(read: &[Token], rest: &[Token]) -> Option<SyntaxError> {
         }
     }
     match (open.last(), rest.first()) {
-        (None, Some(found)) if found.kind == Kind::Close => {
-            Some(error(found, "this `)` closes nothing", "remove it, or add the `(` that it closes"))
-        }
+        (None, Some(found)) if found.kind == Kind::Close => Some(error(
+            found,
+            "this `)` closes nothing",
+            "remove it, or add the `(` that it closes",
+        )),
         (Some(unclosed), None) => {
             Some(error(unclosed, "this `(` is never closed", "finish the declaration with `)`"))
         }

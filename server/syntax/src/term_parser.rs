@@ -36,7 +36,8 @@ struct Builder {
 impl Builder {
     /// Whether `token` is part of the term, or else what was expected in its place.
     fn take(&mut self, token: Option<Token>) -> Result<bool, &'static str> {
-        let is_after_term = matches!(self.previous, Some(Kind::Name | Kind::Variable | Kind::Close));
+        let is_after_term =
+            matches!(self.previous, Some(Kind::Name | Kind::Variable | Kind::Close));
         let is_empty_call = self.previous == Some(Kind::Open)
             && matches!(self.open.last(), Some(Parenthesis::Call(_)));
         let kind = token.map(|token| token.kind);

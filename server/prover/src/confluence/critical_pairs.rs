@@ -17,7 +17,7 @@ pub struct CriticalPair {
 pub struct Listing {
     pub pairs: Vec<CriticalPair>,
     pub is_complete: bool,
-    pub near_miss: Option<Overlap>,
+    pub has_near_miss: bool,
 }
 
 impl Search<'_> {
@@ -40,7 +40,7 @@ impl Search<'_> {
                     let overlap = Overlap { outer, inner, position: position.clone() };
                     match self.superpose(&overlap, subterm)? {
                         Some(pair) => listing.pairs.push(pair),
-                        None => drop(listing.near_miss.get_or_insert(overlap)),
+                        None => listing.has_near_miss = true,
                     }
                 }
             }
@@ -48,7 +48,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn superpose(&mut self, overlap: &Overlap, subterm: TermId) -> Result<Option<CriticalPair>, OutOfBudget> {
+    fn superpose(
+        &mut self,
+        overlap: &Overlap,
+        subterm: TermId,
+    ) -> Result<Option<CriticalPair>, OutOfBudget> {
         let (outer, inner) = (self.system.rule(overlap.outer), self.system.rule(overlap.inner));
         let (inner_left, inner_right) = self.rename_apart((inner.left, inner.right), outer.left)?;
         let Some(unifier) = Substitution::unifying(self.terms, subterm, inner_left) else {

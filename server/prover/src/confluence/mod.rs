@@ -25,7 +25,7 @@ pub struct Overlaps {
     /// The overlaps could not even be listed.
     pub are_too_many: bool,
     /// Two cases that only a repeated variable keeps apart. Arguments that never end can undo that.
-    pub near_miss: Option<Overlap>,
+    pub has_near_miss: bool,
 }
 
 /// Joins only the overlaps whose two ways are equal at once, which needs no rules but those of
@@ -56,7 +56,8 @@ impl Search<'_> {
     ) -> Overlaps {
         let mut outcome = Overlaps::default();
         let listing = self.with_share(2, |search| search.critical_pairs(function));
-        (outcome.are_too_many, outcome.near_miss) = (!listing.is_complete, listing.near_miss);
+        (outcome.are_too_many, outcome.has_near_miss) =
+            (!listing.is_complete, listing.has_near_miss);
         let mut joins = Vec::new();
         let mut blamed = FxHashSet::default();
         for (index, pair) in listing.pairs.iter().enumerate() {

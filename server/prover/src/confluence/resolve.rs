@@ -33,7 +33,9 @@ impl Search<'_> {
         let mut open_fork = None;
         let found = self.resolve_in_rounds(pair, &mut open_fork);
         match (found, open_fork) {
-            (Ok(Resolution::Undecided) | Err(OutOfBudget), Some(fork)) => Ok(Resolution::Forked(fork)),
+            (Ok(Resolution::Undecided) | Err(OutOfBudget), Some(fork)) => {
+                Ok(Resolution::Forked(fork))
+            }
             (found, _) => found,
         }
     }
@@ -80,7 +82,8 @@ impl Search<'_> {
 
     /// Rewrites both sides as far as `max_steps` allows, and compares where they end.
     fn race(&mut self, sides: [TermId; 2], max_steps: usize) -> Result<Race, OutOfBudget> {
-        let [left, right] = [self.far_end(sides[0], max_steps)?, self.far_end(sides[1], max_steps)?];
+        let [left, right] =
+            [self.far_end(sides[0], max_steps)?, self.far_end(sides[1], max_steps)?];
         if left.end == right.end {
             return Ok(Race::Met([left.steps, right.steps]));
         }
@@ -106,11 +109,19 @@ impl Search<'_> {
 
     fn far_end(&mut self, term: TermId, max_steps: usize) -> Result<Reduction, OutOfBudget> {
         let eager = self.reduce(term, Strategy::Innermost, max_steps)?;
-        if eager.is_finished { Ok(eager) } else { self.reduce(term, Strategy::Outermost, max_steps) }
+        if eager.is_finished {
+            Ok(eager)
+        } else {
+            self.reduce(term, Strategy::Outermost, max_steps)
+        }
     }
 
     /// Searches all steps from both sides, breadth first, for a term that both reach.
-    fn meeting_point(&mut self, sides: [TermId; 2], max_terms: usize) -> Result<Option<TwoWays>, OutOfBudget> {
+    fn meeting_point(
+        &mut self,
+        sides: [TermId; 2],
+        max_terms: usize,
+    ) -> Result<Option<TwoWays>, OutOfBudget> {
         let mut reached: [FxHashMap<TermId, Option<(TermId, Step)>>; 2] =
             sides.map(|side| [(side, None)].into_iter().collect());
         let mut queue = VecDeque::from([(0, sides[0]), (1, sides[1])]);
@@ -125,9 +136,10 @@ impl Search<'_> {
                 });
                 if reached[1 - side].contains_key(&successor) {
                     return Ok(Some(reached.map(|came_from| {
-                        let back = std::iter::successors(came_from[&successor].as_ref(), |(before, _)| {
-                            came_from[before].as_ref()
-                        });
+                        let back =
+                            std::iter::successors(came_from[&successor].as_ref(), |(before, _)| {
+                                came_from[before].as_ref()
+                            });
                         let mut steps: Vec<_> = back.map(|(_, step)| step.clone()).collect();
                         steps.reverse();
                         steps

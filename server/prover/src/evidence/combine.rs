@@ -114,13 +114,17 @@ pub fn combine(facts: &[Facts]) -> Verdicts {
     let everything: Vec<_> = (0..whole).collect();
     let uses = facts.iter().map(|function| &function.uses).chain([&everything]);
     let users = Dependents::new(uses.map(|used| used.iter().copied()));
-    let reach = |holds: &dyn Fn(usize, &Facts) -> bool| users.reach(|i| facts.get(i).is_some_and(|f| holds(i, f)));
+    let reach = |holds: &dyn Fn(usize, &Facts) -> bool| {
+        users.reach(|i| facts.get(i).is_some_and(|f| holds(i, f)))
+    };
     let uses_culprit = reach(&|_, function| function.recursion.is_to_blame());
     let uses_unproved = reach(&|_, function| function.recursion != Recursion::Proved);
     let may_not_end = |index: usize| uses_culprit[index].or(uses_unproved[index]);
-    let uses_open = reach(&|_, function| !matches!(function.overlaps, Joining::Trivial | Joining::Joined));
+    let uses_open =
+        reach(&|_, function| !matches!(function.overlaps, Joining::Trivial | Joining::Joined));
     let uses_repetition = reach(&|_, function| !function.is_left_linear);
-    let uses_late_join = reach(&|i, function| function.overlaps == Joining::Joined && may_not_end(i).is_some());
+    let uses_late_join =
+        reach(&|i, function| function.overlaps == Joining::Joined && may_not_end(i).is_some());
     let uses_near_miss = reach(&|_, function| function.has_near_miss);
 
     let results = |index: usize| {
@@ -138,7 +142,9 @@ pub fn combine(facts: &[Facts]) -> Verdicts {
             // Proved for calls on values. The tick is still held back where an endless argument
             // is known to be able to break it, as in Huet's `f($x, $x)` and `f($x, s($x))`.
             return match (uses_near_miss[index], may_not_end(whole)) {
-                (Some(own), Some(endless)) if own == index => Results::Unknown(Obstacle::EndlessArgument(endless)),
+                (Some(own), Some(endless)) if own == index => {
+                    Results::Unknown(Obstacle::EndlessArgument(endless))
+                }
                 (Some(other), Some(_)) => Results::DependsOn(other),
                 _ => Results::One(Criterion::JoinsAndEnds),
             };
@@ -178,7 +184,8 @@ impl Dependents {
 
     /// For each node, the nearest marked node that it is or depends on.
     pub fn reach(&self, is_marked: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
-        let mut reached: Vec<_> = (0..self.0.len()).map(|node| is_marked(node).then_some(node)).collect();
+        let mut reached: Vec<_> =
+            (0..self.0.len()).map(|node| is_marked(node).then_some(node)).collect();
         let mut queue: VecDeque<usize> = reached.iter().flatten().copied().collect();
         while let Some(node) = queue.pop_front() {
             for &dependent in &self.0[node] {

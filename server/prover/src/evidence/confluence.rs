@@ -61,7 +61,8 @@ impl Evidence for JoinProof {
         let joins: FxHashMap<_, _> = self.joins.iter().map(|join| (&join.overlap, join)).collect();
         for (overlap, peak) in checker.critical_peaks(self.function)? {
             let join = joins.get(&overlap).ok_or(Rejection::Incomplete)?;
-            let [left, right] = checker.ends(peak, &overlap, [&join.after_outer, &join.after_inner])?;
+            let [left, right] =
+                checker.ends(peak, &overlap, [&join.after_outer, &join.after_inner])?;
             require(left == right, Rejection::WaysDoNotMeet)?;
         }
         Ok(())
@@ -70,14 +71,20 @@ impl Evidence for JoinProof {
 
 impl Evidence for Fork {
     fn verify(&self, checker: &mut Checker) -> Result<(), Rejection> {
-        let [left, right] = checker.ends(self.start, &self.overlap, [&self.after_outer, &self.after_inner])?;
+        let [left, right] =
+            checker.ends(self.start, &self.overlap, [&self.after_outer, &self.after_inner])?;
         require(checker.never_meet(left, right), Rejection::WaysMayMeet)?;
         checker.require_well_sorted(self.start)
     }
 }
 
 impl Checker<'_> {
-    fn ends(&mut self, start: TermId, overlap: &Overlap, ways: [&[Step]; 2]) -> Result<[TermId; 2], Rejection> {
+    fn ends(
+        &mut self,
+        start: TermId,
+        overlap: &Overlap,
+        ways: [&[Step]; 2],
+    ) -> Result<[TermId; 2], Rejection> {
         let [outer, inner] = overlap.steps();
         let (left, right) = (self.take_step(start, &outer)?, self.take_step(start, &inner)?);
         Ok([self.end_of(left, ways[0])?, self.end_of(right, ways[1])?])
@@ -85,7 +92,8 @@ impl Checker<'_> {
 
     /// Each overlap with a case of `function` outside, and the most general term that has it.
     fn critical_peaks(&mut self, function: SymbolId) -> Result<Vec<(Overlap, TermId)>, Rejection> {
-        let (mut sites, mut patterns, mut inner_rules) = (Vec::new(), Vec::new(), Vec::<RuleId>::new());
+        let (mut sites, mut patterns, mut inner_rules) =
+            (Vec::new(), Vec::new(), Vec::<RuleId>::new());
         let mut symbols = FxHashSet::default();
         for &outer in self.all_rules_for(function)? {
             self.terms.visit_positions(self.rule(outer)?.left, |position, pattern| {
@@ -99,7 +107,8 @@ impl Checker<'_> {
                 Ok(())
             })?;
         }
-        let inner_lefts: Vec<_> = inner_rules.iter().map(|&rule| self.system.rule(rule).left).collect();
+        let inner_lefts: Vec<_> =
+            inner_rules.iter().map(|&rule| self.system.rule(rule).left).collect();
         let mut peaks = Vec::new();
         for (site, inner) in agreeing_pairs(self.terms, &patterns, &inner_lefts) {
             let (outer, position) = sites[site].clone();
@@ -108,7 +117,8 @@ impl Checker<'_> {
                 continue;
             }
             let outer_left = self.rule(outer)?.left;
-            let inner_left = shift(self.terms, inner_lefts[inner], self.terms.variable_bound(outer_left));
+            let inner_left =
+                shift(self.terms, inner_lefts[inner], self.terms.variable_bound(outer_left));
             let peak = solve(self.terms, vec![(patterns[site], inner_left)], outer_left);
             peaks.extend(peak.map(|peak| (overlap, peak)));
         }

@@ -37,8 +37,13 @@ struct Branch {
 impl Evidence for CoverageProof {
     fn verify(&self, checker: &mut Checker) -> Result<(), Rejection> {
         let system = checker.system;
-        let signature = |symbol| system.entry(symbol).signature.as_ref().ok_or(Rejection::IllSorted);
-        let root = Branch::default().with(checker, self.function, signature(self.function)?.arguments.clone());
+        let signature =
+            |symbol| system.entry(symbol).signature.as_ref().ok_or(Rejection::IllSorted);
+        let root = Branch::default().with(
+            checker,
+            self.function,
+            signature(self.function)?.arguments.clone(),
+        );
         let mut open = vec![root];
         for step in &self.steps {
             let (call, mut branch) = open.pop().ok_or(Rejection::Incomplete)?;
@@ -50,7 +55,8 @@ impl Evidence for CoverageProof {
                     for &constructor in constructors.ok_or(Rejection::Incomplete)?.iter().rev() {
                         let sorts = signature(constructor)?.arguments_for(&sort);
                         let (filling, branch) = branch.clone().with(checker, constructor, sorts);
-                        let bindings = Bindings::from_iter([(checker.terms.variable(*variable), filling)]);
+                        let bindings =
+                            Bindings::from_iter([(checker.terms.variable(*variable), filling)]);
                         open.push((substitute(checker.terms, call, &bindings), branch));
                     }
                 }
@@ -64,9 +70,14 @@ impl Evidence for StuckCall {
     fn verify(&self, checker: &mut Checker) -> Result<(), Rejection> {
         require(checker.terms.is_closed(self.call), Rejection::NotClosed)?;
         let terms = &*checker.terms;
-        for (index, symbol) in terms.occurrences(self.call).filter_map(|t| terms.symbol(t)).enumerate() {
+        for (index, symbol) in
+            terms.occurrences(self.call).filter_map(|t| terms.symbol(t)).enumerate()
+        {
             checker.all_rules_for(symbol)?;
-            require(checker.system.symbol(symbol).builds_values() == (index > 0), Rejection::NotStuck)?;
+            require(
+                checker.system.symbol(symbol).builds_values() == (index > 0),
+                Rejection::NotStuck,
+            )?;
         }
         require(checker.is_result(self.call), Rejection::NotStuck)?;
         checker.require_well_sorted(self.call)

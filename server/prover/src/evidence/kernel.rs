@@ -49,7 +49,8 @@ pub fn substitute(terms: &mut Terms, term: TermId, bindings: &Bindings) -> TermI
     for subterm in terms.subterms(term) {
         let arguments: Vec<_> = terms.arguments(subterm).iter().map(|a| images[a]).collect();
         let image = bindings.get(&subterm).copied();
-        images.insert(subterm, image.unwrap_or_else(|| terms.build(terms.head(subterm), &arguments)));
+        images
+            .insert(subterm, image.unwrap_or_else(|| terms.build(terms.head(subterm), &arguments)));
     }
     images[&term]
 }
@@ -57,7 +58,9 @@ pub fn substitute(terms: &mut Terms, term: TermId, bindings: &Bindings) -> TermI
 /// Adds `offset` to each variable of `term`.
 pub fn shift(terms: &mut Terms, term: TermId, offset: u32) -> TermId {
     let variables = terms.variables(term).into_iter();
-    let rename = |variable: Variable| (terms.variable(variable), terms.variable(Variable(variable.0 + offset)));
+    let rename = |variable: Variable| {
+        (terms.variable(variable), terms.variable(Variable(variable.0 + offset)))
+    };
     let renaming = variables.map(rename).collect();
     substitute(terms, term, &renaming)
 }
@@ -79,7 +82,11 @@ pub fn matching(terms: &Terms, pattern: TermId, term: TermId) -> Option<Bindings
 }
 
 /// The most general instance of `term` under which each of `equations` holds.
-pub fn solve(terms: &mut Terms, mut equations: Vec<(TermId, TermId)>, term: TermId) -> Option<TermId> {
+pub fn solve(
+    terms: &mut Terms,
+    mut equations: Vec<(TermId, TermId)>,
+    term: TermId,
+) -> Option<TermId> {
     // Equal terms are merged into classes, each led by a term that is no variable if it has one.
     let mut merged = Bindings::default();
     let leader = |merged: &Bindings, term| {
@@ -115,6 +122,10 @@ pub fn solve(terms: &mut Terms, mut equations: Vec<(TermId, TermId)>, term: Term
     Some(images[&leader(&merged, term)])
 }
 
-pub fn argument_pairs(terms: &Terms, left: TermId, right: TermId) -> impl Iterator<Item = (TermId, TermId)> {
+pub fn argument_pairs(
+    terms: &Terms,
+    left: TermId,
+    right: TermId,
+) -> impl Iterator<Item = (TermId, TermId)> {
     terms.arguments(left).iter().copied().zip(terms.arguments(right).iter().copied())
 }

@@ -28,7 +28,10 @@ impl Evidence for Loop {
         let end = checker.end_of(self.pattern, &self.steps)?;
         let again = checker.terms.at(end, &self.recurs_at).ok_or(Rejection::NoRepetition)?;
         for instance in [again, self.example] {
-            require(matching(checker.terms, self.pattern, instance).is_some(), Rejection::NoRepetition)?;
+            require(
+                matching(checker.terms, self.pattern, instance).is_some(),
+                Rejection::NoRepetition,
+            )?;
         }
         require(checker.terms.is_closed(self.example), Rejection::NotClosed)?;
         checker.require_well_sorted(self.example)

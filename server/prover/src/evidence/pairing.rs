@@ -44,16 +44,22 @@ pub fn agreeing_pairs(terms: &Terms, lefts: &[TermId], rights: &[TermId]) -> Vec
             let mut classes: BTreeMap<Option<(SymbolId, usize)>, Vec<usize>> = BTreeMap::new();
             for &index in indices {
                 let subterm = terms.at(list[index], &position);
-                let class = subterm.and_then(|t| Some((terms.symbol(t)?, terms.arguments(t).len())));
+                let class =
+                    subterm.and_then(|t| Some((terms.symbol(t)?, terms.arguments(t).len())));
                 classes.entry(class).or_default().push(index);
             }
             classes
         };
-        let (mut left_classes, mut right_classes) = (classify(&these, lefts), classify(&those, rights));
+        let (mut left_classes, mut right_classes) =
+            (classify(&these, lefts), classify(&those, rights));
         let open_lefts = left_classes.remove(&None).unwrap_or_default();
         let open_rights = right_classes.remove(&None).unwrap_or_default();
         pending.push((open_lefts, those, positions.clone()));
-        pending.push((left_classes.values().flatten().copied().collect(), open_rights, positions.clone()));
+        pending.push((
+            left_classes.values().flatten().copied().collect(),
+            open_rights,
+            positions.clone(),
+        ));
         for (class, these) in left_classes {
             if let Some(((_, arity), those)) = class.zip(right_classes.remove(&class)) {
                 let below = (0..arity).map(|argument| [&position[..], &[argument]].concat());

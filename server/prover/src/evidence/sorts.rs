@@ -31,7 +31,8 @@ impl Checker<'_> {
                     };
                     let first = unknowns;
                     unknowns += signature.parameters.len() as u32;
-                    let sorts = signature.arguments.iter().map(|sort| Some(encoding.encode(sort, first)));
+                    let sorts =
+                        signature.arguments.iter().map(|sort| Some(encoding.encode(sort, first)));
                     pending.extend(arguments.zip(sorts));
                     encoding.encode(&signature.result, first)
                 }
@@ -47,7 +48,9 @@ impl Checker<'_> {
 impl Encoding {
     fn encode(&mut self, sort: &Sort, first_unknown: u32) -> TermId {
         let head = |node: &SortNode| match node {
-            SortNode::Parameter(index) => (Head::Variable(Variable(first_unknown + *index as u32)), 0),
+            SortNode::Parameter(index) => {
+                (Head::Variable(Variable(first_unknown + *index as u32)), 0)
+            }
             SortNode::Named { name, arity } => {
                 let next = SymbolId(self.names.len() as u32);
                 (Head::Symbol(*self.names.entry(name.clone()).or_insert(next)), *arity)

@@ -3,9 +3,9 @@
 use rewriting::{TermId, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Checker;
 use super::kernel::{argument_pairs, matching};
 use super::pairing::agree;
-use super::Checker;
 
 /// The top of a term that every term it rewrites to shares.
 struct Skeleton {
@@ -58,10 +58,15 @@ impl Checker<'_> {
             };
             let parts = self.terms.arguments(subterm).iter().map(|argument| known[argument]);
             let (arguments, fixed): (Vec<_>, Vec<_>) = parts.unzip();
-            let (skeleton, is_fixed) = (self.terms.apply(symbol, &arguments), !fixed.contains(&false));
+            let (skeleton, is_fixed) =
+                (self.terms.apply(symbol, &arguments), !fixed.contains(&false));
             let may_apply = |&rule| {
                 let left = self.system.rule(rule).left;
-                if is_fixed { matching(self.terms, left, subterm).is_some() } else { agree(self.terms, left, skeleton) }
+                if is_fixed {
+                    matching(self.terms, left, subterm).is_some()
+                } else {
+                    agree(self.terms, left, skeleton)
+                }
             };
             if self.all_rules_for(symbol).map_or(true, |rules| rules.iter().any(may_apply)) {
                 unstable.insert(subterm);

@@ -63,7 +63,9 @@ impl Evidence for TerminationProof {
             require(open.remove(&pairs), Rejection::Incomplete)?;
             match &step.method {
                 Method::Graph { components } => open.extend(checker.cycles(&pairs, components)?),
-                Method::Subterm { arguments } => drop(open.insert(checker.not_shrinking(&pairs, arguments)?)),
+                Method::Subterm { arguments } => {
+                    open.extend([checker.not_shrinking(&pairs, arguments)?]);
+                }
                 Method::SizeChange { closure } => checker.verify_closure(&pairs, closure)?,
             }
         }
@@ -81,7 +83,9 @@ impl Checker<'_> {
                 let (left, right) = (self.rule(rule)?.left, self.rule(rule)?.right);
                 let in_left: FxHashSet<_> = self.terms.occurrences(left).collect();
                 for call in self.terms.occurrences(right) {
-                    if members.contains(&self.terms.symbol(call)) && (call == left || !in_left.contains(&call)) {
+                    if members.contains(&self.terms.symbol(call))
+                        && (call == left || !in_left.contains(&call))
+                    {
                         pairs.insert(DependencyPair { rule, call });
                     }
                 }
@@ -90,7 +94,11 @@ impl Checker<'_> {
         Ok(pairs)
     }
 
-    fn cycles(&mut self, pairs: &Pairs, components: &[Vec<DependencyPair>]) -> Result<Vec<Pairs>, Rejection> {
+    fn cycles(
+        &mut self,
+        pairs: &Pairs,
+        components: &[Vec<DependencyPair>],
+    ) -> Result<Vec<Pairs>, Rejection> {
         let mut places = BTreeMap::new();
         for (place, component) in components.iter().enumerate() {
             places.extend(component.iter().map(|&pair| (pair, place)));
@@ -107,7 +115,11 @@ impl Checker<'_> {
         Ok(cyclic.into_iter().map(|place| components[place].iter().copied().collect()).collect())
     }
 
-    fn not_shrinking(&self, pairs: &Pairs, arguments: &BTreeMap<SymbolId, usize>) -> Result<Pairs, Rejection> {
+    fn not_shrinking(
+        &self,
+        pairs: &Pairs,
+        arguments: &BTreeMap<SymbolId, usize>,
+    ) -> Result<Pairs, Rejection> {
         let chosen = |call| {
             let index = arguments.get(&self.terms.symbol(call)?)?;
             self.terms.arguments(call).get(*index).copied()
@@ -135,7 +147,10 @@ impl Checker<'_> {
                 require(paths.contains(&path.then(call)), Rejection::Incomplete)?;
             }
             let shrinks = path.arcs.iter().any(|(&(from, to), &is_proper)| from == to && is_proper);
-            require(shrinks || path.from != path.to || path.then(path) != *path, Rejection::MayGrow)?;
+            require(
+                shrinks || path.from != path.to || path.then(path) != *path,
+                Rejection::MayGrow,
+            )?;
         }
         Ok(())
     }
@@ -149,7 +164,11 @@ impl Checker<'_> {
                 arcs.extend(parts.contains(&after).then_some(((from, to), before != after)));
             }
         }
-        Some(SizeChangeGraph { from: self.terms.symbol(caller)?, to: self.terms.symbol(pair.call)?, arcs })
+        Some(SizeChangeGraph {
+            from: self.terms.symbol(caller)?,
+            to: self.terms.symbol(pair.call)?,
+            arcs,
+        })
     }
 }
 

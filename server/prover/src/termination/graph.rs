@@ -16,7 +16,8 @@ impl Search<'_> {
         pairs: &[DependencyPair],
     ) -> Result<Option<Simplification>, OutOfBudget> {
         let mut graph = DiGraph::<(), ()>::new();
-        let callers: Vec<_> = pairs.iter().map(|pair| (self.caller(pair), graph.add_node(()))).collect();
+        let callers: Vec<_> =
+            pairs.iter().map(|pair| (self.caller(pair), graph.add_node(()))).collect();
         let index = PatternIndex::new(self.terms, callers);
         for (from, pair) in pairs.iter().enumerate() {
             let cap = self.cap_arguments(pair.call)?;

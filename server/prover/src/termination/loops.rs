@@ -51,7 +51,8 @@ impl Search<'_> {
         pairs: &[DependencyPair],
         frontier: &mut Frontier,
     ) -> Result<Option<Checked<Loop>>, OutOfBudget> {
-        let index = PatternIndex::new(self.terms, pairs.iter().map(|pair| (self.caller(pair), *pair)));
+        let index =
+            PatternIndex::new(self.terms, pairs.iter().map(|pair| (self.caller(pair), *pair)));
         let first = |pair: &DependencyPair| Unfolding {
             start: self.caller(pair),
             call: pair.call,
@@ -114,7 +115,8 @@ impl Search<'_> {
         index: &PatternIndex<DependencyPair>,
     ) -> Result<Vec<Unfolding>, OutOfBudget> {
         let entries = index.candidates(self.terms, unfolding.call, self.budget)?;
-        let mut moves: Vec<_> = entries.into_iter().map(|pair| (Move::Enter(pair), unfolding.call)).collect();
+        let mut moves: Vec<_> =
+            entries.into_iter().map(|pair| (Move::Enter(pair), unfolding.call)).collect();
         for (position, subterm) in self.defined_positions(unfolding.call)? {
             if let (false, Some(symbol)) = (position.is_empty(), self.terms.symbol(subterm)) {
                 let step = |&rule| Step { position: position.clone(), rule };
@@ -148,19 +150,31 @@ impl Search<'_> {
     }
 
     /// The rewrite steps behind an unfolding, and the position at which they leave its call.
-    fn steps_of(&mut self, id: usize, unfoldings: &[Unfolding]) -> Result<(Vec<Step>, Position), OutOfBudget> {
-        let history: Vec<_> = std::iter::successors(Some(id), |&id| unfoldings[id].parent).collect();
+    fn steps_of(
+        &mut self,
+        id: usize,
+        unfoldings: &[Unfolding],
+    ) -> Result<(Vec<Step>, Position), OutOfBudget> {
+        let history: Vec<_> =
+            std::iter::successors(Some(id), |&id| unfoldings[id].parent).collect();
         let (mut steps, mut focus) = (Vec::new(), Position::new());
         for id in history.into_iter().rev() {
             self.budget.spend(focus.len())?;
             match &unfoldings[id].last_move {
                 Move::Compute(step) => {
-                    steps.push(Step { position: [&focus[..], &step.position].concat(), rule: step.rule });
+                    steps.push(Step {
+                        position: [&focus[..], &step.position].concat(),
+                        rule: step.rule,
+                    });
                 }
                 Move::Enter(pair) => {
                     steps.push(Step { position: focus.clone(), rule: pair.rule });
                     let right = self.system.rule(pair.rule).right;
-                    focus.extend(self.terms.position_of(right, pair.call).expect("a pair's call is in its rule"));
+                    focus.extend(
+                        self.terms
+                            .position_of(right, pair.call)
+                            .expect("a pair's call is in its rule"),
+                    );
                 }
             }
         }

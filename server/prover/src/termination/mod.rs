@@ -36,19 +36,24 @@ pub fn prove(program: &mut Program, group: &[SymbolId], budget: &mut Budget) -> 
 pub fn settle(program: &mut Program, group: &[SymbolId], budget: &mut Budget) -> Termination {
     let mut search = Search::new(program, budget);
     let mut outcome = search.with_share(2, |search| search.prove_termination(group));
-    let mut suspects: Vec<_> = outcome.unresolved.drain(..).map(|left| (left.pairs, true)).collect();
+    let mut suspects: Vec<_> =
+        outcome.unresolved.drain(..).map(|left| (left.pairs, true)).collect();
     while let Some((pairs, is_first_look)) = suspects.pop() {
         match search.with_share(suspects.len() + 1, |search| search.find_loop(&pairs)) {
             Ok(found) => {
                 // The other calls may hold a loop of their own.
                 let blamed: FxHashSet<_> = found.driving_steps().map(|step| step.rule).collect();
-                let rest: Vec<_> = pairs.iter().filter(|p| !blamed.contains(&p.rule)).copied().collect();
+                let rest: Vec<_> =
+                    pairs.iter().filter(|p| !blamed.contains(&p.rule)).copied().collect();
                 if rest.len() < pairs.len() && outcome.loops.len() < MAX_LOOPS {
-                    suspects.extend(search.reduce_pairs(rest).1.into_iter().map(|rest| (rest, false)));
+                    suspects
+                        .extend(search.reduce_pairs(rest).1.into_iter().map(|rest| (rest, false)));
                 }
                 outcome.loops.push(found);
             }
-            Err(lacks_example) if is_first_look => outcome.unresolved.push(Unresolved { pairs, lacks_example }),
+            Err(lacks_example) if is_first_look => {
+                outcome.unresolved.push(Unresolved { pairs, lacks_example })
+            }
             Err(_) => {}
         }
     }
@@ -62,7 +67,8 @@ impl Search<'_> {
     fn prove_termination(&mut self, group: &[SymbolId]) -> Termination {
         let pairs = self.dependency_pairs(group);
         let (steps, left) = self.reduce_pairs(pairs);
-        let proof = left.is_empty().then(|| self.check(TerminationProof { group: group.to_vec(), steps }));
+        let proof =
+            left.is_empty().then(|| self.check(TerminationProof { group: group.to_vec(), steps }));
         let unresolved = left.into_iter().map(|pairs| Unresolved { pairs, lacks_example: false });
         Termination { proof: proof.flatten(), loops: Vec::new(), unresolved: unresolved.collect() }
     }
@@ -86,7 +92,10 @@ impl Search<'_> {
     }
 
     /// Applies methods for as long as any helps. Gives the steps, and the sets that are left.
-    fn reduce_pairs(&mut self, pairs: Vec<DependencyPair>) -> (Vec<ProofStep>, Vec<Vec<DependencyPair>>) {
+    fn reduce_pairs(
+        &mut self,
+        pairs: Vec<DependencyPair>,
+    ) -> (Vec<ProofStep>, Vec<Vec<DependencyPair>>) {
         let (mut steps, mut left) = (Vec::new(), Vec::new());
         let mut open = vec![pairs];
         while let Some(pairs) = open.pop() {
@@ -106,7 +115,10 @@ impl Search<'_> {
 
     /// The strategy: cheapest first. The subterm criterion goes before the graph because it is
     /// linear in the number of calls, and settles most functions alone.
-    fn simplify(&mut self, pairs: &[DependencyPair]) -> Result<Option<Simplification>, OutOfBudget> {
+    fn simplify(
+        &mut self,
+        pairs: &[DependencyPair],
+    ) -> Result<Option<Simplification>, OutOfBudget> {
         let graphs = self.size_change_graphs(pairs)?;
         if let Some(found) = self.subterm_criterion(pairs, &graphs)? {
             return Ok(Some(found));

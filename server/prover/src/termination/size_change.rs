@@ -41,7 +41,8 @@ impl Search<'_> {
         graphs: &[SizeChangeGraph],
     ) -> Result<Option<Simplification>, OutOfBudget> {
         let mut seen = FxHashSet::default();
-        let mut closure: Vec<_> = graphs.iter().filter(|g| seen.insert((*g).clone())).cloned().collect();
+        let mut closure: Vec<_> =
+            graphs.iter().filter(|g| seen.insert((*g).clone())).cloned().collect();
         let mut calls_from: FxHashMap<SymbolId, Vec<SizeChangeGraph>> = FxHashMap::default();
         for graph in &closure {
             calls_from.entry(graph.from).or_default().push(graph.clone());
@@ -49,7 +50,8 @@ impl Search<'_> {
         let mut extended = 0;
         while let Some(path) = closure.get(extended).cloned() {
             extended += 1;
-            let shrinks_itself = path.arcs.iter().any(|((from, to), shrinks)| from == to && *shrinks);
+            let shrinks_itself =
+                path.arcs.iter().any(|((from, to), shrinks)| from == to && *shrinks);
             if path.from == path.to && !shrinks_itself && self.compose(&path, &path)? == path {
                 return Ok(None);
             }

@@ -50,10 +50,15 @@ impl Search<'_> {
                 continue;
             }
             self.budget.spend(graphs.len())?;
-            let keeps_size = |(_, graph): &(_, &SizeChangeGraph)| shrinks(&chosen, graph) != Some(Some(true));
-            let rest: Vec<_> = pairs.iter().zip(graphs).filter(keeps_size).map(|(pair, _)| *pair).collect();
+            let keeps_size =
+                |(_, graph): &(_, &SizeChangeGraph)| shrinks(&chosen, graph) != Some(Some(true));
+            let rest: Vec<_> =
+                pairs.iter().zip(graphs).filter(keeps_size).map(|(pair, _)| *pair).collect();
             if rest.len() < pairs.len() {
-                return Ok(Some((Method::Subterm { arguments: chosen.into_iter().collect() }, vec![rest])));
+                return Ok(Some((
+                    Method::Subterm { arguments: chosen.into_iter().collect() },
+                    vec![rest],
+                )));
             }
         }
         Ok(None)

@@ -1,0 +1,165 @@
+//! Gathers the diagnostics of all layers, and gives each its place in the file.
+
+use prover::evidence::combine::{Obstacle, Results};
+use syntax::{Declaration, Span};
+
+use super::allow::{Allowances, Owner};
+use super::summary::describe_obstacle;
+use crate::evaluation::{evaluation_ends, extra_inits};
+use crate::functions::{definition, heading};
+use crate::names::{Site, headers, name_warnings, scope};
+use crate::proofs::{Finding, Part, Place, verdicts};
+use crate::sorts::{check, infer_signatures};
+use crate::source::{Document, Item, MAX_FILE_BYTES, is_too_large, layout, parse};
+use crate::{Code, Db, Diagnostic, Label};
+
+#[derive(PartialEq)]
+pub struct Reported {
+    pub diagnostic: Diagnostic,
+    /// An `allow` comment silences it.
+    pub is_allowed: bool,
+}
+
+/// In the order of the file.
+#[salsa::tracked(returns(deref))]
+pub fn diagnostics(db: &dyn Db, document: Document) -> Vec<Reported> {
+    let mut found = front_end_diagnostics(db, document);
+    found.extend(findings(db, document));
+    let allowances = Allowances::read(db, layout(db, document));
+    found.extend(allowances.hints.iter().map(|hint| (hint.clone(), Vec::new())));
+    let report = |(diagnostic, owners): Owned| Reported {
+        is_allowed: allowances.silence(&diagnostic, &owners),
+        diagnostic,
+    };
+    in_order(found).map(report).collect()
+}
+
+/// The syntax and sort errors, for which no proof is run.
+pub fn errors(db: &dyn Db, document: Document) -> Vec<Diagnostic> {
+    let found = in_order(front_end_diagnostics(db, document));
+    found.map(|(diagnostic, _)| diagnostic).filter(Diagnostic::breaks_declaration).collect()
+}
+
+/// A diagnostic with what it belongs to.
+type Owned<'db> = (Diagnostic, Vec<Owner<'db>>);
+
+fn in_order(mut found: Vec<Owned<'_>>) -> impl Iterator<Item = Owned<'_>> {
+    found.sort_by(|(this, _), (that, _)| {
+        (this.place, this.code, &this.message).cmp(&(that.place, that.code, &that.message))
+    });
+    // A case of a function without a `rule` is checked twice: with its group, and alone.
+    found.dedup_by(|(this, _), (that, _)| {
+        (this.place, this.code, &this.related) == (that.place, that.code, &that.related)
+    });
+    found.into_iter()
+}
+
+fn front_end_diagnostics(db: &dyn Db, document: Document) -> Vec<Owned<'_>> {
+    let layout = layout(db, document);
+    let mut found = Vec::new();
+    let mut report = |diagnostic, item: Option<_>| {
+        found.push((diagnostic, Vec::from_iter(item.map(|item| Owner::of(db, item)))));
+    };
+    if is_too_large(db, document) {
+        let message = format!("this file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        report(Diagnostic::new(Code::TooLarge, Span::default(), message), None);
+    }
+    let in_groups =
+        infer_signatures(db, document).iter().map(|error| (error.item, &error.diagnostic));
+    let in_items = layout
+        .items
+        .iter()
+        .flat_map(|&item| check(db, item).diagnostics.iter().map(move |found| (item, found)));
+    for (item, diagnostic) in in_groups.chain(in_items) {
+        report(diagnostic.placed(|&span| layout.locate(item, span)), Some(item));
+    }
+    for diagnostic in &scope(db, document).diagnostics {
+        report(
+            diagnostic.placed(|&Site { header, span }| {
+                layout.locate(headers(db, document)[header], span)
+            }),
+            None,
+        );
+    }
+    for (extra, first) in extra_inits(db, document) {
+        let error = Diagnostic::new(
+            Code::DuplicateDeclaration,
+            layout.span(extra),
+            "a program has only one `init`",
+        );
+        report(
+            error
+                .related(layout.span(first), "the first is here")
+                .help("write `eval` for each further term"),
+            None,
+        );
+    }
+    for warning in name_warnings(db, document) {
+        report(warning.placed(|&(item, span)| layout.locate(item, span)), Some(warning.place.0));
+    }
+    found
+}
+
+fn findings(db: &dyn Db, document: Document) -> Vec<Owned<'_>> {
+    let verdicts = verdicts(db, document);
+    let blocked_proofs = verdicts.functions.iter().filter_map(|function| match function.results {
+        Results::Unknown(Obstacle::OpenOverlap) => None,
+        Results::Unknown(obstacle) => {
+            let message = format!(
+                "it is not known whether `{}` always gives one result",
+                function.symbol.name
+            );
+            let place = Place { function: function.symbol.clone(), part: Part::Heading };
+            let diagnostic = Diagnostic::new(Code::ConfluenceUnknown, place, message);
+            Some(Finding::new(diagnostic.note(describe_obstacle(verdicts, obstacle))))
+        }
+        _ => None,
+    });
+    let blocked_proofs: Vec<_> = blocked_proofs.collect();
+    let owned = |finding: &Finding| {
+        let owners =
+            finding.functions.iter().map(|function| Owner::Function(function.name.clone()));
+        (place_finding(db, document, finding), owners.collect())
+    };
+    verdicts
+        .outcomes
+        .iter()
+        .flat_map(|outcome| &outcome.findings)
+        .chain(&blocked_proofs)
+        .map(owned)
+        .collect()
+}
+
+/// Adds what depends on the order of the declarations, which a finding knows nothing of.
+fn place_finding(db: &dyn Db, document: Document, finding: &Finding) -> Diagnostic {
+    let span = |place: &Place| {
+        let (item, span) =
+            locate(db, document, place).expect("a finding is about cases that are in the file");
+        layout(db, document).locate(item, span)
+    };
+    let mut diagnostic = finding.diagnostic.placed(span);
+    if let (true, Some(label), Some(Label { place, text })) =
+        (finding.is_symmetric, &mut diagnostic.label, diagnostic.related.first_mut())
+        && *place > diagnostic.place
+    {
+        std::mem::swap(place, &mut diagnostic.place);
+        std::mem::swap(text, label);
+    }
+    if finding.loop_start.clone().is_some_and(|start| evaluation_ends(db, document, start)) {
+        diagnostic.message.push_str(" when stepping by hand");
+        diagnostic = diagnostic
+            .note("Evaluate ends on this example, as it computes only what it needs. But steps may be taken in any order, also inside a branch that is not chosen.")
+            .help("move the recursive call into a case of its own, which fits only when the call is needed");
+    }
+    diagnostic
+}
+
+fn locate<'db>(db: &'db dyn Db, document: Document, place: &Place) -> Option<(Item<'db>, Span)> {
+    let (Part::Left(case, position) | Part::Right(case, position)) = &place.part else {
+        return heading(db, document, &place.function);
+    };
+    let item = *definition(db, document, place.function.clone()).sorted_cases.get(*case)?;
+    let Declaration::Case(case) = parse(db, item) else { return None };
+    let side = if matches!(place.part, Part::Left(..)) { &case.left } else { &case.right };
+    Some((item, side.at(position).unwrap_or(side.root()).span))
+}

@@ -1,0 +1,181 @@
+//! A function's verdicts in words, short for a lens and long for a hover or a report.
+
+use std::sync::Arc;
+
+use prover::evidence::combine::{Criterion, Ending, Obstacle, Results};
+
+use crate::Outcome;
+use crate::proofs::{FunctionVerdict, Verdicts};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    pub mark: Mark,
+    pub short: String,
+    /// Says why, to follow `short` and a colon.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    Proved,
+    Refuted,
+    Open,
+}
+
+/// Termination, confluence and, where there is something to say, coverage.
+pub fn statements(verdicts: &Verdicts, function: &FunctionVerdict) -> Vec<Statement> {
+    let mut statements = vec![ending(verdicts, function), results(verdicts, function)];
+    statements.dedup();
+    statements.extend(coverage(function));
+    statements
+}
+
+pub fn ending(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
+    match function.ending {
+        Ending::Ends => Statement::new(Mark::Proved, "terminates", proof(&function.termination)),
+        Ending::Loops => Statement::new(Mark::Refuted, "can run forever", None),
+        Ending::Unknown => Statement::new(
+            Mark::Open,
+            "termination unknown",
+            Some("no proof and no loop was found".into()),
+        ),
+        Ending::Unchecked => unchecked(function),
+        Ending::DependsOn(other) => {
+            let other = &verdicts.functions[other];
+            let reason = format!(
+                "it calls `{}`, directly or not, which {}",
+                other.symbol.name,
+                why_it_may_not_end(other)
+            );
+            Statement::new(
+                Mark::Open,
+                format!("termination depends on {}", other.symbol.name),
+                Some(reason),
+            )
+        }
+    }
+}
+
+pub fn results(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
+    match function.results {
+        Results::One(criterion) => {
+            let rest = match criterion {
+                Criterion::JoinsAndEnds => "",
+                Criterion::Orthogonal => ", and no pattern repeats a variable",
+            };
+            Statement::new(
+                Mark::Proved,
+                "one result",
+                proof(&function.overlaps).map(|reason| reason + rest),
+            )
+        }
+        Results::Several => Statement::new(Mark::Refuted, "can give two results", None),
+        Results::Unknown(obstacle) => Statement::new(
+            Mark::Open,
+            "confluence unknown",
+            Some(obstacle_clause(verdicts, obstacle)),
+        ),
+        Results::Unchecked => unchecked(function),
+        Results::DependsOn(other) => {
+            let other = &verdicts.functions[other];
+            let why = match other.results {
+                Results::Several => "can give two results",
+                Results::Unknown(_) => "is not known to give one result",
+                Results::Unchecked => "is not checked yet",
+                Results::One(_) | Results::DependsOn(_) => why_it_may_not_end(other),
+            };
+            let reason = format!("it uses `{}`, directly or not, which {why}", other.symbol.name);
+            Statement::new(
+                Mark::Open,
+                format!("confluence depends on {}", other.symbol.name),
+                Some(reason),
+            )
+        }
+    }
+}
+
+/// As a sentence.
+pub fn describe_obstacle(verdicts: &Verdicts, obstacle: Obstacle) -> String {
+    format!("No proof applies, as {}.", obstacle_clause(verdicts, obstacle))
+}
+
+impl Statement {
+    fn new(mark: Mark, short: impl Into<String>, reason: Option<String>) -> Self {
+        Self { mark, short: short.into(), reason }
+    }
+
+    pub fn brief(&self) -> String {
+        let mark = match self.mark {
+            Mark::Proved => '✓',
+            Mark::Refuted => '✗',
+            Mark::Open => '?',
+        };
+        format!("{mark} {}", self.short)
+    }
+
+    pub fn in_full(&self) -> String {
+        match &self.reason {
+            Some(reason) => format!("{}: {reason}", self.brief()),
+            None => self.brief(),
+        }
+    }
+}
+
+fn coverage(function: &FunctionVerdict) -> Option<Statement> {
+    match function.coverage.as_deref()?.findings.first() {
+        Some(finding) => Some(Statement::new(
+            Mark::Refuted,
+            "cases missing",
+            Some(finding.diagnostic.message.clone()),
+        )),
+        None => {
+            Some(Statement::new(Mark::Proved, "no case missing", Some(proof(&function.coverage)?)))
+        }
+    }
+}
+
+fn unchecked(function: &FunctionVerdict) -> Statement {
+    let is_pending =
+        !function.is_broken && (function.termination.is_none() || function.overlaps.is_none());
+    match is_pending {
+        true => Statement::new(Mark::Open, "checking …", None),
+        false => Statement::new(
+            Mark::Open,
+            "not checked",
+            Some("it has, or depends on, a declaration with an error".into()),
+        ),
+    }
+}
+
+fn why_it_may_not_end(function: &FunctionVerdict) -> &'static str {
+    match function.ending {
+        Ending::Loops => "can run forever",
+        Ending::Unchecked => "is not checked yet",
+        _ => "is not known to end",
+    }
+}
+
+fn obstacle_clause(verdicts: &Verdicts, obstacle: Obstacle) -> String {
+    let name = |index: usize| &verdicts.functions[index].symbol.name;
+    match obstacle {
+        Obstacle::OpenOverlap => "two of its cases overlap, and were not shown to agree".into(),
+        Obstacle::LateJoin(function) => format!(
+            "cases of `{}` overlap and meet again only after some steps, which is enough only if every run ends",
+            name(function)
+        ),
+        Obstacle::RepeatedVariable(function) => {
+            format!(
+                "a pattern of `{}` repeats a variable, which is safe only if every run ends",
+                name(function)
+            )
+        }
+        Obstacle::EndlessArgument(function) => format!(
+            "only a repeated variable keeps two cases apart, and an argument that never ends, as `{}` may not, could fit both",
+            name(function)
+        ),
+    }
+}
+
+fn proof(outcome: &Option<Arc<Outcome>>) -> Option<String> {
+    Some(outcome.as_ref()?.proof.as_ref()?.reason.clone())
+}

@@ -1,0 +1,133 @@
+//! Diagnostics as plain values. `P` is how they name a place: in the end, a span of the file.
+
+use serde::Serialize;
+use syntax::Span;
+
+use crate::{Code, Severity};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic<P = Span> {
+    pub code: Code,
+    pub severity: Severity,
+    pub place: P,
+    /// One line, which stands alone in a list of problems.
+    pub message: String,
+    /// What to write under `place`.
+    pub label: Option<String>,
+    pub related: Vec<Label<P>>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    pub evidence: Option<Evidence<P>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label<P = Span> {
+    pub place: P,
+    pub text: String,
+}
+
+/// What the checker accepted, for programs to read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Evidence<P = Span> {
+    Loop { start: String, steps: Vec<EvidenceStep<P>>, recurs_at: Vec<usize> },
+    Fork { start: String, ways: [Vec<EvidenceStep<P>>; 2] },
+    MissingCalls { patterns: Vec<String>, examples: Vec<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct EvidenceStep<P = Span> {
+    pub case: P,
+    pub position: Vec<usize>,
+    /// The whole term after the step.
+    pub term: String,
+}
+
+impl<P> Diagnostic<P> {
+    pub(crate) fn new(code: Code, place: P, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: code.severity(),
+            place,
+            message: message.into(),
+            label: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            evidence: None,
+        }
+    }
+
+    pub(crate) fn label(self, text: impl Into<String>) -> Self {
+        Self { label: Some(text.into()), ..self }
+    }
+
+    pub(crate) fn related(mut self, place: P, text: impl Into<String>) -> Self {
+        self.related.push(Label { place, text: text.into() });
+        self
+    }
+
+    pub(crate) fn note(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(text.into());
+        self
+    }
+
+    pub(crate) fn help(self, text: impl Into<String>) -> Self {
+        Self { help: Some(text.into()), ..self }
+    }
+
+    /// Whether it is a syntax or sort error, as opposed to a finding about a legal program.
+    pub fn breaks_declaration(&self) -> bool {
+        self.severity == Severity::Error && self.code.breaks_declaration()
+    }
+
+    /// The message, the notes and the help, one to a line.
+    pub fn full_text(&self) -> String {
+        let full_stop = |help: &str| if help.ends_with('?') { "" } else { "." };
+        let help = self.help.iter().map(|help| format!("Help: {help}{}", full_stop(help)));
+        let lines: Vec<_> =
+            [&self.message].into_iter().chain(&self.notes).cloned().chain(help).collect();
+        lines.join("\n")
+    }
+
+    /// The same diagnostic, with its places named another way.
+    pub fn placed<Q>(&self, place: impl Fn(&P) -> Q) -> Diagnostic<Q> {
+        let label =
+            |label: &Label<P>| Label { place: place(&label.place), text: label.text.clone() };
+        Diagnostic {
+            code: self.code,
+            severity: self.severity,
+            place: place(&self.place),
+            message: self.message.clone(),
+            label: self.label.clone(),
+            related: self.related.iter().map(label).collect(),
+            notes: self.notes.clone(),
+            help: self.help.clone(),
+            evidence: self.evidence.as_ref().map(|evidence| evidence.placed(&place)),
+        }
+    }
+}
+
+impl<P> Evidence<P> {
+    fn placed<Q>(&self, place: impl Fn(&P) -> Q) -> Evidence<Q> {
+        let step = |step: &EvidenceStep<P>| EvidenceStep {
+            case: place(&step.case),
+            position: step.position.clone(),
+            term: step.term.clone(),
+        };
+        let way = |steps: &Vec<EvidenceStep<P>>| steps.iter().map(step).collect();
+        match self {
+            Self::Loop { start, steps, recurs_at } => Evidence::Loop {
+                start: start.clone(),
+                steps: way(steps),
+                recurs_at: recurs_at.clone(),
+            },
+            Self::Fork { start, ways } => {
+                Evidence::Fork { start: start.clone(), ways: ways.each_ref().map(way) }
+            }
+            Self::MissingCalls { patterns, examples } => {
+                Evidence::MissingCalls { patterns: patterns.clone(), examples: examples.clone() }
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Evaluate: prepared from the database, and then run without it, on any thread.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use engine::{Evaluator, Limits, Reached, Stop};
+use prover::evidence::combine::Dependents;
+use rewriting::{Cancellation, Printer, Program, Symbol, TermId};
+use rustc_hash::FxHashMap;
+use syntax::{Keyword, Span};
+
+use crate::functions::{call_graph, definition, is_function, rules};
+use crate::names::{headers, scope};
+use crate::slice::{CaseOrder, Slice};
+use crate::sorts::{Lowered, check, contradicting_case};
+use crate::source::{Document, Item, guest_item, items, layout, parse};
+use crate::{Db, Diagnostic};
+
+/// For evaluations that nobody asked for, and so must not be noticed.
+const GLANCE: Limits = Limits { steps: 5_000, memory: 16 << 20 };
+/// How many terms of a file are glanced at before the rest wait for a click.
+const MAX_PREVIEWS: usize = 200;
+const PREVIEW_WIDTH: usize = 80;
+
+/// A closed term, ready to be evaluated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evaluation {
+    runnable: Arc<Runnable>,
+    start: TermId,
+}
+
+pub struct Evaluated {
+    runnable: Arc<Runnable>,
+    reached: Reached,
+}
+
+/// Why a term cannot be evaluated.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// It depends on the declaration at this span, which has an error. That may be its own.
+    Broken(Span),
+    /// A term from outside the file has these errors. Their spans are not those of the file.
+    Invalid(Vec<Diagnostic>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Runnable {
+    program: Program,
+    evaluator: Evaluator,
+}
+
+impl Evaluation {
+    pub fn run(&self, limits: Limits, cancellation: &Cancellation) -> Result<Evaluated, Stop> {
+        let Runnable { program, evaluator } = &*self.runnable;
+        let reached = evaluator.evaluate(&program.terms, self.start, limits, cancellation)?;
+        Ok(Evaluated { runnable: self.runnable.clone(), reached })
+    }
+}
+
+impl Evaluated {
+    /// The number of symbols in it, at most `u32::MAX`.
+    pub fn size(&self) -> usize {
+        self.reached.terms.size(self.reached.result)
+    }
+
+    /// Ends in `…` after about `width` bytes.
+    pub fn display(&self, width: usize) -> impl Display {
+        Printer::new(&self.runnable.program.system, &self.reached.terms, self.reached.result)
+            .shortened(width)
+    }
+}
+
+/// The `init` and `eval` declarations, in order.
+#[salsa::tracked(returns(deref))]
+pub fn starts(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
+    let is_start =
+        |&item: &Item| matches!(parse(db, item).keyword(), Some(Keyword::Init | Keyword::Eval));
+    items(db, document).iter().copied().filter(is_start).collect()
+}
+
+/// Each `init` after the first, with the first.
+pub fn extra_inits(db: &dyn Db, document: Document) -> impl Iterator<Item = (Item<'_>, Item<'_>)> {
+    let mut inits = starts(db, document)
+        .iter()
+        .copied()
+        .filter(|&item| parse(db, item).keyword() == Some(Keyword::Init));
+    let first = inits.next();
+    inits.filter_map(move |item| Some((item, first?)))
+}
+
+/// For each of the [`starts`], its span and its evaluation.
+pub fn start_evaluations(
+    db: &dyn Db,
+    document: Document,
+) -> Vec<(Span, Result<Evaluation, Refusal>)> {
+    let evaluation = |(&item, prepared): (_, &Option<Evaluation>)| {
+        (layout(db, document).span(item), prepared.clone().ok_or_else(|| refusal(db, item)))
+    };
+    starts(db, document).iter().zip(prepared_starts(db, document)).map(evaluation).collect()
+}
+
+/// Evaluates `term` as if the file had the line `eval term`.
+pub fn guest_evaluation(
+    db: &dyn Db,
+    document: Document,
+    term: &str,
+) -> Result<Evaluation, Refusal> {
+    let item = guest_item(db, document, format!("eval {term}"));
+    let errors: Vec<_> =
+        check(db, item).diagnostics.iter().filter(|d| d.breaks_declaration()).cloned().collect();
+    match runnable_term(db, item) {
+        Some(term) => Ok(prepare(db, document, &[term]).remove(0)),
+        None if errors.is_empty() => Err(refusal(db, item)),
+        None => Err(Refusal::Invalid(errors)),
+    }
+}
+
+/// For each of the [`starts`], its result if that takes next to no time.
+#[salsa::tracked(returns(deref))]
+pub fn previews(db: &dyn Db, document: Document) -> Vec<Option<String>> {
+    let preview = |(index, evaluation): (usize, &Option<Evaluation>)| {
+        let evaluation = evaluation.as_ref().filter(|_| index < MAX_PREVIEWS)?;
+        Some(
+            evaluation
+                .run(GLANCE, &Cancellation::default())
+                .ok()?
+                .display(PREVIEW_WIDTH)
+                .to_string(),
+        )
+    };
+    prepared_starts(db, document).iter().enumerate().map(preview).collect()
+}
+
+/// Whether Evaluate is seen to end on this closed term.
+#[salsa::tracked(returns(copy))]
+pub fn evaluation_ends(db: &dyn Db, document: Document, term: Arc<Lowered>) -> bool {
+    blocking_function(db, document, &term).is_none()
+        && prepare(db, document, &[&term])[0].run(GLANCE, &Cancellation::default()).is_ok()
+}
+
+/// For each of the [`starts`], its evaluation unless an error blocks it.
+#[salsa::tracked(returns(deref))]
+pub fn prepared_starts(db: &dyn Db, document: Document) -> Vec<Option<Evaluation>> {
+    let terms: Vec<_> = starts(db, document).iter().map(|&item| runnable_term(db, item)).collect();
+    let mut evaluations =
+        prepare(db, document, &terms.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
+    terms.iter().map(|term| term.and_then(|_| evaluations.next())).collect()
+}
+
+/// The terms share one compiled program, which has only what they can reach.
+fn prepare(db: &dyn Db, document: Document, terms: &[&Lowered]) -> Vec<Evaluation> {
+    let mut slice = Slice::new(db, document, CaseOrder::AsWritten);
+    let starts: Vec<_> = terms.iter().map(|term| slice.term(&term.terms[0])).collect();
+    slice.include_reachable(usize::MAX);
+    let runnable =
+        Arc::new(Runnable { evaluator: Evaluator::new(&slice.program), program: slice.program });
+    starts.into_iter().map(|start| Evaluation { runnable: runnable.clone(), start }).collect()
+}
+
+fn runnable_term<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Lowered> {
+    let term = check(db, item).lowered.as_deref()?;
+    blocking_function(db, item.document(db), term).is_none().then_some(term)
+}
+
+/// A function with an error that `term` uses, directly or not.
+fn blocking_function<'a>(
+    db: &'a dyn Db,
+    document: Document,
+    term: &'a Lowered,
+) -> Option<&'a Symbol> {
+    let mut symbols: Vec<_> = term.symbols(0).collect();
+    symbols.dedup();
+    symbols.into_iter().filter(|&symbol| is_function(db, document, symbol.clone())).find_map(
+        |function| {
+            let is_broken = rules(db, document, function.clone()).is_incomplete;
+            if is_broken {
+                Some(function)
+            } else {
+                blocker(db, document, function.clone()).as_ref()
+            }
+        },
+    )
+}
+
+#[salsa::tracked]
+fn blocker(db: &dyn Db, document: Document, function: Symbol) -> Option<Symbol> {
+    blockers(db, document).get(&function).cloned()
+}
+
+#[salsa::tracked]
+fn blockers(db: &dyn Db, document: Document) -> FxHashMap<Symbol, Symbol> {
+    let graph = call_graph(db, document);
+    let users =
+        Dependents::new(graph.functions.iter().map(|(_, links)| graph.indices_of(&links.uses)));
+    let reached = users.reach(|index| graph.functions[index].1.is_incomplete);
+    let entry = |((function, _), blocker): (&(Symbol, _), Option<usize>)| {
+        Some((function.clone(), graph.functions[blocker?].0.clone()))
+    };
+    graph.functions.iter().zip(reached).filter_map(entry).collect()
+}
+
+fn refusal<'db>(db: &'db dyn Db, item: Item<'db>) -> Refusal {
+    let document = item.document(db);
+    let declaration_of = |symbol: &Symbol| match scope(db, document).broken_site(&symbol.name) {
+        Some(site) => Some(headers(db, document)[site.header]),
+        None => contradicting_case(db, document, symbol),
+    };
+    let cause = |item: Item<'db>| {
+        let checked = check(db, item);
+        let has_own_error = checked.diagnostics.iter().any(Diagnostic::breaks_declaration);
+        checked
+            .blocked_by
+            .as_ref()
+            .filter(|_| !has_own_error)
+            .and_then(declaration_of)
+            .unwrap_or(item)
+    };
+    let function =
+        check(db, item).lowered.as_deref().and_then(|term| blocking_function(db, document, term));
+    let broken_case = function
+        .and_then(|function| definition(db, document, function.clone()).broken_cases.first());
+    Refusal::Broken(layout(db, document).span(cause(broken_case.copied().unwrap_or(item))))
+}

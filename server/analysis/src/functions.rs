@@ -1,0 +1,176 @@
+//! Functions: the cases of each, and which uses which. A constructor with cases counts as one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rewriting::{Symbol, SymbolKind};
+use syntax::{Declaration, Span};
+
+use crate::Db;
+use crate::groups::Groups;
+use crate::names::{cases_named, headers, scope};
+use crate::sorts::{Lowered, Typing, check, typing};
+use crate::source::{Document, Item, items, parse};
+
+/// A function's cases, as they stand in the file.
+#[derive(Default, PartialEq, salsa::SalsaValue)]
+pub struct Definition<'db> {
+    /// Those without errors, in order.
+    pub cases: Vec<Item<'db>>,
+    /// The same, in the order of [`Rules::cases`].
+    pub sorted_cases: Vec<Item<'db>>,
+    pub broken_cases: Vec<Item<'db>>,
+}
+
+/// A function's cases, with no trace of where or in what order they were written. Proofs read
+/// only this, so neither moving nor reordering declarations can change a verdict.
+#[derive(PartialEq)]
+pub struct Rules {
+    pub cases: Vec<Arc<Lowered>>,
+    /// An error hides some of its cases, or its signature.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Links {
+    /// The functions on its right sides.
+    pub calls: Vec<Symbol>,
+    /// The functions on either side.
+    pub uses: Vec<Symbol>,
+    pub is_left_linear: bool,
+    pub is_incomplete: bool,
+}
+
+/// Sorted by symbol. Every function that is linked to has an entry of its own.
+#[derive(PartialEq)]
+pub struct CallGraph {
+    pub functions: Vec<(Symbol, Links)>,
+    pub groups: Groups,
+}
+
+#[salsa::tracked]
+pub fn definition(db: &dyn Db, document: Document, function: Symbol) -> Definition<'_> {
+    let mut definition = Definition::default();
+    for &item in cases_named(db, document, function.name) {
+        let checked = check(db, item);
+        let is_own = |head: &Symbol| head.arity == function.arity && head.kind == function.kind;
+        match (checked.head.as_ref().is_none_or(is_own), checked.lowered.is_some()) {
+            (true, true) => definition.cases.push(item),
+            (true, false) => definition.broken_cases.push(item),
+            (false, _) => {}
+        }
+    }
+    definition.sorted_cases.clone_from(&definition.cases);
+    definition.sorted_cases.sort_by_cached_key(|&item| &check(db, item).lowered);
+    definition
+}
+
+#[salsa::tracked]
+pub fn rules(db: &dyn Db, document: Document, function: Symbol) -> Rules {
+    let definition = definition(db, document, function.clone());
+    Rules {
+        cases: lowered(db, &definition.sorted_cases),
+        is_incomplete: !definition.broken_cases.is_empty()
+            || *typing(db, document, function) == Typing::Broken,
+    }
+}
+
+pub fn lowered(db: &dyn Db, items: &[Item]) -> Vec<Arc<Lowered>> {
+    items.iter().filter_map(|&item| check(db, item).lowered.clone()).collect()
+}
+
+/// Whether `symbol` is a function, or a constructor that has cases.
+#[salsa::tracked(returns(copy))]
+pub fn is_function(db: &dyn Db, document: Document, symbol: Symbol) -> bool {
+    match symbol.kind {
+        SymbolKind::Function => true,
+        SymbolKind::Constructor(_) => *definition(db, document, symbol) != Definition::default(),
+        SymbolKind::Numeral | SymbolKind::Undeclared | SymbolKind::Fresh => false,
+    }
+}
+
+#[salsa::tracked]
+fn links(db: &dyn Db, document: Document, function: Symbol) -> Links {
+    let rules = rules(db, document, function);
+    let functions_on = |sides: &[usize]| {
+        let symbols =
+            rules.cases.iter().flat_map(|case| sides.iter().flat_map(|&side| case.symbols(side)));
+        let distinct: BTreeSet<_> = symbols.collect();
+        distinct
+            .into_iter()
+            .filter(|&symbol| is_function(db, document, symbol.clone()))
+            .cloned()
+            .collect()
+    };
+    Links {
+        calls: functions_on(&[1]),
+        uses: functions_on(&[0, 1]),
+        is_left_linear: rules.cases.iter().all(|case| case.is_left_linear()),
+        is_incomplete: rules.is_incomplete,
+    }
+}
+
+/// The functions that have a `rule` or a case.
+#[salsa::tracked]
+fn written_functions(db: &dyn Db, document: Document) -> BTreeSet<Symbol> {
+    let declared =
+        scope(db, document).symbols().filter(|symbol| symbol.kind == SymbolKind::Function);
+    let mut heads: Vec<_> =
+        items(db, document).iter().filter_map(|&item| check(db, item).head.as_ref()).collect();
+    heads.dedup();
+    declared.chain(heads).cloned().collect()
+}
+
+#[salsa::tracked]
+pub fn call_graph(db: &dyn Db, document: Document) -> CallGraph {
+    let mut functions = BTreeMap::new();
+    let mut pending: Vec<&Symbol> = written_functions(db, document).iter().collect();
+    while let Some(function) = pending.pop() {
+        if !functions.contains_key(function) {
+            let links = links(db, document, function.clone());
+            functions.insert(function.clone(), links.clone());
+            pending.extend(&links.uses);
+        }
+    }
+    let calls: Vec<_> =
+        functions.iter().map(|(function, links)| (function, links.calls.iter())).collect();
+    CallGraph { groups: Groups::new(&calls), functions: functions.into_iter().collect() }
+}
+
+/// The functions that are mutually recursive with `leader`, itself included.
+#[salsa::tracked(returns(deref))]
+pub fn recursive_group(db: &dyn Db, document: Document, leader: Symbol) -> Vec<Symbol> {
+    call_graph(db, document).groups.containing(&leader).to_vec()
+}
+
+/// Where a function is introduced: its name in its `rule` or, without one, in its first case.
+pub fn heading<'db>(
+    db: &'db dyn Db,
+    document: Document,
+    function: &Symbol,
+) -> Option<(Item<'db>, Span)> {
+    if let (SymbolKind::Function, Some(site)) =
+        (&function.kind, scope(db, document).symbol_site(function))
+    {
+        return Some((headers(db, document)[site.header], site.span));
+    }
+    let is_own = |&item: &Item<'db>| check(db, item).head.as_ref() == Some(function);
+    let first = cases_named(db, document, function.name.clone()).iter().copied().find(is_own)?;
+    match parse(db, first) {
+        Declaration::Case(case) => Some((first, case.left.root().head.span)),
+        _ => None,
+    }
+}
+
+impl CallGraph {
+    pub fn index_of(&self, function: &Symbol) -> Option<usize> {
+        self.functions.binary_search_by(|(other, _)| other.cmp(function)).ok()
+    }
+
+    pub fn indices_of<'a>(
+        &'a self,
+        functions: &'a [Symbol],
+    ) -> impl Iterator<Item = usize> + Clone {
+        functions.iter().filter_map(|function| self.index_of(function))
+    }
+}

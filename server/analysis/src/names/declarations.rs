@@ -1,0 +1,283 @@
+//! The file's `type` and `rule` declarations, resolved into sorts and signatures.
+
+use rewriting::{Name, Signature, Sort, SortName, Symbol, SymbolKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::{Declaration, Identifier, Keyword, RuleDeclaration, Span, TypeDeclaration};
+
+use super::MAX_ARITY;
+use super::sort_expression::{KnownSort, SortReader};
+use crate::source::{Document, Item, items, parse};
+use crate::{Code, Db, Diagnostic};
+
+const BOOL: &str = "Bool";
+const TRUTH_VALUES: [&str; 2] = ["true", "false"];
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Scope {
+    pub is_typed: bool,
+    pub diagnostics: Vec<Diagnostic<Site>>,
+    sorts: FxHashMap<Name, KnownSort>,
+    sort_sites: FxHashMap<Name, Site>,
+    constructors: FxHashMap<Name, Vec<Symbol>>,
+    symbols: FxHashMap<Name, Vec<Symbol>>,
+    signatures: FxHashMap<Symbol, Signature>,
+    symbol_sites: FxHashMap<Symbol, Site>,
+    /// The names whose declaration has an error, and that declaration.
+    broken: FxHashMap<Name, Site>,
+}
+
+/// A span within one of the [`headers`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub header: usize,
+    pub span: Span,
+}
+
+/// The `type` and `rule` declarations, in order.
+#[salsa::tracked(returns(deref))]
+pub fn headers(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
+    let is_header =
+        |&item: &Item| matches!(parse(db, item).keyword(), Some(Keyword::Type | Keyword::Rule));
+    items(db, document).iter().copied().filter(is_header).collect()
+}
+
+#[salsa::tracked]
+pub fn scope(db: &dyn Db, document: Document) -> Scope {
+    let declarations: Vec<_> = headers(db, document).iter().map(|&item| parse(db, item)).collect();
+    let of_kind = |keyword| {
+        let all = declarations.iter().copied().enumerate();
+        all.filter(move |(_, declaration)| declaration.keyword() == Some(keyword))
+    };
+    let mut scope = Scope { is_typed: !declarations.is_empty(), ..Scope::default() };
+    let twice_declared: FxHashMap<_, _> = of_kind(Keyword::Type)
+        .filter_map(|(header, declaration)| scope.declare_sort(header, declaration))
+        .collect();
+    let predeclares_bool = !scope.sorts.contains_key(BOOL);
+    for (name, sort) in [("Int", SortName::Int), (BOOL, SortName::Declared(BOOL.into()))] {
+        scope.sorts.entry(name.into()).or_insert(KnownSort { name: sort, arity: Some(0) });
+    }
+    for (header, declaration) in of_kind(Keyword::Type) {
+        let repetition = declaration.name().and_then(|name| twice_declared.get(&name.name));
+        scope.declare_constructors(header, declaration, repetition.copied());
+    }
+    // Declarations come in any order, so order must not decide which constructor is preferred.
+    scope.symbols.values_mut().for_each(|symbols| symbols.sort_unstable());
+    of_kind(Keyword::Rule)
+        .for_each(|(header, declaration)| scope.declare_function(header, declaration));
+    if predeclares_bool {
+        scope.predeclare_truth_values();
+    }
+    scope
+}
+
+impl Scope {
+    pub fn symbols_named(&self, name: &str) -> &[Symbol] {
+        self.symbols.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.signatures.keys().filter(|symbol| !self.is_broken(&symbol.name))
+    }
+
+    pub fn signature(&self, symbol: &Symbol) -> Option<&Signature> {
+        self.signatures.get(symbol)
+    }
+
+    pub fn constructors(&self, sort: &str) -> Option<&[Symbol]> {
+        let constructors = self.constructors.get(sort)?;
+        constructors.iter().all(|symbol| !self.is_broken(&symbol.name)).then_some(constructors)
+    }
+
+    /// `None` for what is predeclared or not declared.
+    pub fn symbol_site(&self, symbol: &Symbol) -> Option<Site> {
+        self.symbol_sites.get(symbol).copied()
+    }
+
+    pub fn sort_site(&self, name: &str) -> Option<Site> {
+        self.sort_sites.get(name).copied()
+    }
+
+    pub fn is_broken(&self, name: &str) -> bool {
+        self.broken.contains_key(name)
+    }
+
+    pub fn broken_site(&self, name: &str) -> Option<Site> {
+        self.broken.get(name).copied()
+    }
+
+    /// Gives the name and this site if the sort is declared already.
+    fn declare_sort(&mut self, header: usize, declaration: &Declaration) -> Option<(Name, Site)> {
+        let identifier = declaration.name()?;
+        let (name, site) = (identifier.name.clone(), Site { header, span: identifier.span });
+        let arity = match declaration {
+            Declaration::Type(declaration) => Some(declaration.parameters.len()),
+            _ => None,
+        };
+        let first = *self.sort_sites.entry(name.clone()).or_insert(site);
+        let sort = KnownSort {
+            name: SortName::Declared(name.clone()),
+            arity: arity.filter(|_| first == site),
+        };
+        self.sorts.insert(name.clone(), sort);
+        (first != site).then(|| {
+            self.diagnostics.push(duplicate(&format!("the type `{name}`"), site, first));
+            (name, site)
+        })
+    }
+
+    fn declare_constructors(
+        &mut self,
+        header: usize,
+        declaration: &Declaration,
+        repetition: Option<Site>,
+    ) {
+        let names: Vec<&Identifier> = match declaration {
+            Declaration::Type(declaration) => {
+                declaration.constructors.iter().map(|c| &c.name).collect()
+            }
+            Declaration::Broken(broken) => broken.constructors.iter().collect(),
+            _ => Vec::new(),
+        };
+        let site = |name: &Identifier| Site { header, span: name.span };
+        if let Declaration::Type(declaration) = declaration
+            && let Some(signatures) = self.constructor_signatures(header, declaration)
+            && repetition.is_none()
+        {
+            let sort = &declaration.name.name;
+            let declare = |(name, signature): (&Identifier, Signature)| {
+                let symbol =
+                    self.declare(&name.name, SymbolKind::Constructor(sort.clone()), signature);
+                self.symbol_sites.insert(symbol.clone(), site(name));
+                symbol
+            };
+            let constructors = names.into_iter().zip(signatures).map(declare).collect();
+            self.constructors.insert(sort.clone(), constructors);
+        } else {
+            self.broken.extend(
+                names.into_iter().map(|name| (name.name.clone(), repetition.unwrap_or(site(name)))),
+            );
+        }
+    }
+
+    fn constructor_signatures(
+        &mut self,
+        header: usize,
+        declaration: &TypeDeclaration,
+    ) -> Option<Vec<Signature>> {
+        let mut reader = SortReader::new(&self.sorts, &declaration.parameters, false);
+        reader.errors.extend(repetitions("the parameter `$", &declaration.parameters));
+        reader.errors.extend(repetitions(
+            "the constructor `",
+            declaration.constructors.iter().map(|c| &c.name),
+        ));
+        let result = Sort::generic(
+            SortName::Declared(declaration.name.name.clone()),
+            declaration.parameters.len(),
+        );
+        let mut signatures = Vec::new();
+        for constructor in &declaration.constructors {
+            let arguments = reader.sequence(&constructor.arguments);
+            reader.errors.extend(too_many(
+                &constructor.name,
+                arguments.len().max(declaration.parameters.len()),
+            ));
+            if reader.errors.is_empty() {
+                signatures.push(Signature {
+                    parameters: reader.parameters.clone(),
+                    arguments,
+                    result: result.clone(),
+                });
+            }
+        }
+        let SortReader { errors, is_guessing, .. } = reader;
+        (self.accept(header, errors) && !is_guessing).then_some(signatures)
+    }
+
+    fn declare_function(&mut self, header: usize, declaration: &Declaration) {
+        let Some(Identifier { name, span }) = declaration.name() else { return };
+        let site = Site { header, span: *span };
+        let signature = match declaration {
+            Declaration::Rule(rule) => self.function_signature(header, rule),
+            _ => None,
+        };
+        let earlier = self.symbols_named(name).first().and_then(|symbol| self.symbol_site(symbol));
+        if let Some(first) = earlier.or(self.broken_site(name)) {
+            self.diagnostics.push(duplicate(&format!("`{name}`"), site, first));
+        } else if let Some(signature) = signature {
+            let symbol = self.declare(name, SymbolKind::Function, signature);
+            self.symbol_sites.insert(symbol, site);
+            return;
+        }
+        self.broken.insert(name.clone(), site);
+    }
+
+    fn function_signature(&mut self, header: usize, rule: &RuleDeclaration) -> Option<Signature> {
+        let mut reader = SortReader::new(&self.sorts, &rule.parameters, true);
+        reader.errors.extend(repetitions("the parameter `$", &rule.parameters));
+        reader.errors.extend(too_many(&rule.name, rule.parameters.len().max(rule.sorts.len() - 1)));
+        let mut arguments: Vec<_> =
+            rule.sorts.iter().filter_map(|sort| reader.single(sort)).collect();
+        let SortReader { parameters, errors, is_guessing, .. } = reader;
+        let is_sound = self.accept(header, errors) && !is_guessing;
+        let result = arguments.pop().filter(|_| is_sound)?;
+        Some(Signature { parameters, arguments, result })
+    }
+
+    fn predeclare_truth_values(&mut self) {
+        let is_function = |symbol: &Symbol| symbol.kind == SymbolKind::Function;
+        let mut constructors = Vec::new();
+        for name in TRUTH_VALUES {
+            if !self.symbols_named(name).iter().any(is_function) {
+                let signature = Signature::constant(SortName::Declared(BOOL.into()));
+                constructors.push(self.declare(
+                    &name.into(),
+                    SymbolKind::Constructor(BOOL.into()),
+                    signature,
+                ));
+            }
+        }
+        if constructors.len() == TRUTH_VALUES.len() {
+            self.constructors.insert(BOOL.into(), constructors);
+        }
+    }
+
+    fn declare(&mut self, name: &Name, kind: SymbolKind, signature: Signature) -> Symbol {
+        let symbol = Symbol::new(name.clone(), signature.arguments.len(), kind);
+        self.symbols.entry(name.clone()).or_default().push(symbol.clone());
+        self.signatures.insert(symbol.clone(), signature);
+        symbol
+    }
+
+    /// Records a header's errors, and tells whether it has none.
+    fn accept(&mut self, header: usize, errors: Vec<Diagnostic>) -> bool {
+        self.diagnostics
+            .extend(errors.iter().map(|error| error.placed(|&span| Site { header, span })));
+        errors.is_empty()
+    }
+}
+
+fn duplicate<P>(subject: &str, again: P, first: P) -> Diagnostic<P> {
+    Diagnostic::new(Code::DuplicateDeclaration, again, format!("{subject} is declared twice"))
+        .related(first, "also declared here")
+        .help("remove or rename one of the two")
+}
+
+/// `subject` is the message up to the name.
+fn repetitions<'a>(
+    subject: &str,
+    names: impl IntoIterator<Item = &'a Identifier>,
+) -> Vec<Diagnostic> {
+    let (mut firsts, mut reported) = (FxHashMap::default(), FxHashSet::default());
+    let repeated = |Identifier { name, span }: &'a Identifier| {
+        let first = *firsts.entry(name).or_insert(*span);
+        (first != *span && reported.insert(name))
+            .then(|| duplicate(&format!("{subject}{name}`"), *span, first))
+    };
+    names.into_iter().filter_map(repeated).collect()
+}
+
+pub fn too_many(name: &Identifier, arguments: usize) -> Option<Diagnostic> {
+    let message = || format!("`{}` has more than {MAX_ARITY} arguments or parameters", name.name);
+    (arguments > MAX_ARITY)
+        .then(|| Diagnostic::new(Code::TooLarge, name.span, message()).help("put them in a list"))
+}

@@ -1,0 +1,100 @@
+//! What each name stands for.
+//!
+//! The tables here cover the whole file and are rebuilt often. Everything else reads them through
+//! the small queries beside them, which stay unchanged unless the one name is affected.
+
+mod declarations;
+mod sort_expression;
+mod undeclared;
+
+use rewriting::{Name, Symbol, SymbolKind};
+use rustc_hash::FxHashMap;
+use syntax::{Declaration, Keyword};
+
+pub use self::declarations::{Site, headers, scope, too_many};
+pub use self::undeclared::{has_undeclared_constructors, name_warnings, undeclared_uses};
+use crate::Db;
+use crate::source::{Document, Item, items, parse};
+
+/// Past this many arguments a term or a declaration is `too-large`.
+const MAX_ARITY: usize = 1_000;
+
+/// What a name with some number of arguments stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// More than one only for constructors of different types, the preferred one first.
+    Declared(Vec<Symbol>),
+    /// A numeral, a function that has only cases, or a name that has not even those.
+    Implicit(Symbol),
+    /// It is declared with this other number of arguments.
+    WrongArity(usize),
+    /// Its declaration has an error.
+    Broken,
+}
+
+#[salsa::tracked]
+pub fn meaning(db: &dyn Db, document: Document, name: Name, arity: usize) -> Meaning {
+    let scope = scope(db, document);
+    if scope.is_broken(&name) {
+        return Meaning::Broken;
+    }
+    let declared = scope.symbols_named(&name);
+    let fitting: Vec<_> = declared.iter().filter(|symbol| symbol.arity == arity).cloned().collect();
+    if !fitting.is_empty() {
+        return Meaning::Declared(fitting);
+    }
+    if let (true, Some(other)) = (scope.is_typed, declared.first()) {
+        return Meaning::WrongArity(other.arity);
+    }
+    let is_own_case = |&item: &Item| match parse(db, item) {
+        Declaration::Case(case) => case.left.root().arity == arity,
+        _ => true,
+    };
+    Meaning::Implicit(if cases_named(db, document, name.clone()).iter().any(is_own_case) {
+        Symbol::new(name, arity, SymbolKind::Function)
+    } else if let Some(digits) = numeral(&name).filter(|_| scope.is_typed && arity == 0) {
+        Symbol::new(digits, 0, SymbolKind::Numeral)
+    } else {
+        Symbol::new(name, arity, SymbolKind::Undeclared)
+    })
+}
+
+#[salsa::tracked(returns(copy))]
+pub fn is_typed(db: &dyn Db, document: Document) -> bool {
+    scope(db, document).is_typed
+}
+
+/// `None` if the type's declaration has an error.
+#[salsa::tracked(returns(as_deref))]
+pub fn constructors(db: &dyn Db, document: Document, sort: Name) -> Option<Vec<Symbol>> {
+    scope(db, document).constructors(&sort).map(<[_]>::to_vec)
+}
+
+/// The cases that start with `name`, broken ones too, in order.
+#[salsa::tracked(returns(deref))]
+pub fn cases_named(db: &dyn Db, document: Document, name: Name) -> Vec<Item<'_>> {
+    let (indices, items) = (cases_by_name(db, document).get(&name), items(db, document));
+    indices.into_iter().flatten().map(|&index| items[index]).collect()
+}
+
+/// As indices into the document's items.
+#[salsa::tracked]
+fn cases_by_name(db: &dyn Db, document: Document) -> FxHashMap<Name, Vec<usize>> {
+    let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (index, &item) in items(db, document).iter().enumerate() {
+        let declaration = parse(db, item);
+        if let (Some(Keyword::Case), Some(head)) = (declaration.keyword(), declaration.name()) {
+            cases.entry(head.name.clone()).or_default().push(index);
+        }
+    }
+    cases
+}
+
+/// The one spelling of the integer that `name` is, if it is one.
+fn numeral(name: &str) -> Option<String> {
+    let (sign, digits) = name.strip_prefix('-').map_or(("", name), |digits| ("-", digits));
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| match digits.trim_start_matches('0') {
+        "" => "0".into(),
+        significant => format!("{sign}{significant}"),
+    })
+}

@@ -1,0 +1,164 @@
+//! Warnings about names that no `type` or `rule` declares.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rewriting::{Name, Symbol, SymbolKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::{Declaration, Span};
+
+use super::{Meaning, cases_by_name, is_typed, meaning, scope};
+use crate::source::{Document, Item, items, parse};
+use crate::wording::{count, nearest};
+use crate::{Code, Db, Diagnostic, Severity};
+
+/// The first use of an undeclared symbol within one declaration.
+#[derive(Debug, PartialEq)]
+pub struct Use {
+    pub symbol: Symbol,
+    pub span: Span,
+    is_in_pattern: bool,
+    /// It is a constant, and the same case has a variable of that name.
+    has_variable_twin: bool,
+}
+
+/// A warning with the declaration that its place is in, and the same for its related place.
+pub type Warning<'db> = Diagnostic<(Item<'db>, Span)>;
+
+/// Functions that have only cases are included, and numerals are not.
+#[salsa::tracked(returns(deref))]
+pub fn undeclared_uses<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Use> {
+    let declaration = parse(db, item);
+    let terms = declaration.terms();
+    let nodes = || {
+        terms
+            .iter()
+            .enumerate()
+            .flat_map(|(side, term)| term.0.iter().map(move |node| (side, node)))
+    };
+    let variables: FxHashSet<_> =
+        nodes().filter(|(_, node)| node.is_variable).map(|(_, node)| &node.head.name).collect();
+    let mut seen = FxHashSet::default();
+    let mut uses = Vec::new();
+    for (side, node) in
+        nodes().filter(|(_, node)| !node.is_variable && seen.insert((&node.head.name, node.arity)))
+    {
+        if let Meaning::Implicit(symbol) =
+            meaning(db, item.document(db), node.head.name.clone(), node.arity)
+            && symbol.kind != SymbolKind::Numeral
+        {
+            uses.push(Use {
+                symbol: symbol.clone(),
+                span: node.head.span,
+                is_in_pattern: side == 0 && matches!(declaration, Declaration::Case(_)),
+                has_variable_twin: node.arity == 0 && variables.contains(&node.head.name),
+            });
+        }
+    }
+    uses
+}
+
+#[salsa::tracked(returns(copy))]
+pub fn has_undeclared_constructors(db: &dyn Db, document: Document) -> bool {
+    let mut uses = items(db, document).iter().flat_map(|&item| undeclared_uses(db, item));
+    uses.any(|found| found.symbol.kind == SymbolKind::Undeclared)
+}
+
+pub fn name_warnings(db: &dyn Db, document: Document) -> Vec<Warning<'_>> {
+    let with_item = |&item| undeclared_uses(db, item).iter().map(move |found| (item, found));
+    let uses: Vec<_> = items(db, document).iter().flat_map(with_item).collect();
+
+    // A name is meant to have the arity that has cases, or else the most uses, or else came first.
+    let mut tallies: FxHashMap<&Name, BTreeMap<usize, (bool, usize, Reverse<usize>)>> =
+        FxHashMap::default();
+    for (index, (_, Use { symbol, .. })) in uses.iter().enumerate() {
+        let first = (symbol.kind == SymbolKind::Function, 0, Reverse(index));
+        tallies.entry(&symbol.name).or_default().entry(symbol.arity).or_insert(first).1 += 1;
+    }
+    let is_typed = is_typed(db, document);
+    let mut warnings = Vec::new();
+    for &(item, found) in &uses {
+        let best =
+            tallies[&found.symbol.name].values().max().map(|&(_, _, Reverse(index))| uses[index]);
+        let place = (item, found.span);
+        match best.filter(|(_, usual)| usual.symbol.arity != found.symbol.arity) {
+            Some((other_item, usual)) => {
+                warnings.push(two_arities(place, found, (other_item, usual.span), usual))
+            }
+            None if found.symbol.kind == SymbolKind::Function => {}
+            None if found.symbol.name == "_" && found.is_in_pattern && found.symbol.arity == 0 => {
+                warnings.push(underscore(place));
+            }
+            None if is_typed => warnings.push(undeclared(db, document, place, found)),
+            None => warnings.extend(missing_dollar(place, found)),
+        }
+    }
+    warnings
+}
+
+fn two_arities<P>(place: P, found: &Use, other_place: P, usual: &Use) -> Diagnostic<P> {
+    let (name, here, there) = (
+        &found.symbol.name,
+        count(found.symbol.arity, "argument"),
+        count(usual.symbol.arity, "argument"),
+    );
+    let warning = Diagnostic::new(
+        Code::WrongArity,
+        place,
+        format!("`{name}` has {here} here, but {there} elsewhere"),
+    )
+    .related(other_place, format!("used with {there} here"))
+    .note("The two count as different symbols, so the cases of one never apply to the other.");
+    Diagnostic { severity: Severity::Warning, ..warning }
+}
+
+fn underscore<P>(place: P) -> Diagnostic<P> {
+    Diagnostic::new(Code::NotAWildcard, place, "`_` is a constant here, not a wildcard")
+        .note("This case fits only a call that has the symbol `_` itself in this place.")
+        .help("write a variable, such as `$any`, with a different name for each place")
+}
+
+fn undeclared<P>(db: &dyn Db, document: Document, place: P, found: &Use) -> Diagnostic<P> {
+    let name = &found.symbol.name;
+    let nearest = nearest_symbol(db, document, name.clone());
+    let help = match nearest {
+        _ if found.has_variable_twin => format!("did you mean the variable `${name}`?"),
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if found.is_in_pattern && found.symbol.arity == 0 => {
+            format!("a variable starts with `$`: write `${name}`, or declare `{name}` in a `type`")
+        }
+        None => "declare it in a `type`, or give it a `rule` and cases".into(),
+    };
+    Diagnostic::new(
+        Code::UndeclaredSymbol,
+        place,
+        format!("`{name}` is not declared and has no cases"),
+    )
+    .help(help)
+}
+
+/// An untyped file may use any constant, so this is only a hint, for the likeliest names.
+fn missing_dollar<P>(place: P, found: &Use) -> Option<Diagnostic<P>> {
+    let name = &found.symbol.name;
+    let is_like_variable =
+        found.symbol.arity == 0 && matches!(name.as_str(), "x" | "y" | "xs" | "ys" | "n" | "m");
+    (found.has_variable_twin || (is_like_variable && found.is_in_pattern)).then(|| {
+        Diagnostic::new(
+            Code::MissingDollar,
+            place,
+            format!("`{name}` is a constant here, not a variable"),
+        )
+        .help(format!("a variable starts with `$`: write `${name}`"))
+    })
+}
+
+#[salsa::tracked]
+fn nearest_symbol(db: &dyn Db, document: Document, name: Name) -> Option<Name> {
+    nearest(&name, known_names(db, document)).cloned()
+}
+
+#[salsa::tracked]
+fn known_names(db: &dyn Db, document: Document) -> FxHashSet<Name> {
+    let declared = scope(db, document).symbols().map(|symbol| &symbol.name);
+    declared.chain(cases_by_name(db, document).keys()).cloned().collect()
+}

@@ -1,0 +1,119 @@
+//! Gathers the outcomes for all functions, and has the checker combine them into verdicts.
+
+use std::sync::Arc;
+
+use prover::evidence::combine::{Ending, Facts, Joining, Recursion, Results, combine};
+use rewriting::{Symbol, SymbolKind};
+
+use super::{Attempt, Job, Outcome, attempt_coverage, attempt_overlaps, attempt_termination};
+use crate::functions::{CallGraph, call_graph};
+use crate::names::is_typed;
+use crate::source::Document;
+use crate::{Code, Db};
+
+#[derive(PartialEq)]
+pub struct Verdicts {
+    /// In the order of the call graph, whose indices the verdicts use.
+    pub functions: Vec<FunctionVerdict>,
+    pub whole_confluence: Results,
+    /// Each outcome that has findings, once.
+    pub outcomes: Vec<Arc<Outcome>>,
+    /// The costly jobs behind these verdicts, and whether each is settled.
+    pub jobs: Vec<(Job, bool)>,
+}
+
+/// An outcome is `None` while its job is pending, and for coverage also where it does not apply.
+#[derive(PartialEq)]
+pub struct FunctionVerdict {
+    pub symbol: Symbol,
+    pub is_broken: bool,
+    pub ending: Ending,
+    pub results: Results,
+    pub termination: Option<Arc<Outcome>>,
+    pub overlaps: Option<Arc<Outcome>>,
+    pub coverage: Option<Arc<Outcome>>,
+}
+
+#[salsa::tracked]
+pub fn verdicts(db: &dyn Db, document: Document) -> Verdicts {
+    let graph = call_graph(db, document);
+    let (mut outcomes, mut jobs) = (Vec::new(), Vec::new());
+    let mut resolve = |attempt: &Attempt| {
+        let outcome = match attempt {
+            Attempt::Done(outcome) => Some(outcome.clone()),
+            Attempt::Costly(job) => {
+                let settled = document.settled(db).get(job).cloned();
+                jobs.push((job.clone(), settled.is_some()));
+                settled
+            }
+        };
+        outcomes.extend(outcome.clone().filter(|outcome| !outcome.findings.is_empty()));
+        outcome
+    };
+
+    let mut termination = vec![None; graph.functions.len()];
+    for members in graph.groups.iter() {
+        let outcome = resolve(attempt_termination(db, document, members[0].clone()));
+        graph.indices_of(members).for_each(|index| termination[index].clone_from(&outcome));
+    }
+    let is_typed = is_typed(db, document);
+    let (mut functions, mut facts) = (Vec::new(), Vec::new());
+    for ((symbol, links), termination) in graph.functions.iter().zip(termination) {
+        let has_coverage = is_typed && symbol.kind == SymbolKind::Function;
+        let coverage = has_coverage.then(|| attempt_coverage(db, document, symbol.clone()));
+        let function = FunctionVerdict {
+            symbol: symbol.clone(),
+            is_broken: links.is_incomplete,
+            ending: Ending::Unchecked,
+            results: Results::Unchecked,
+            termination,
+            overlaps: resolve(attempt_overlaps(db, document, symbol.clone())),
+            coverage: coverage.flatten().and_then(&mut resolve),
+        };
+        facts.push(function.facts(graph, functions.len()));
+        functions.push(function);
+    }
+
+    let combined = combine(&facts);
+    for (function, (ending, results)) in
+        functions.iter_mut().zip(combined.endings.into_iter().zip(combined.results))
+    {
+        (function.ending, function.results) = (ending, results);
+    }
+    Verdicts { functions, whole_confluence: combined.whole, outcomes, jobs }
+}
+
+impl FunctionVerdict {
+    fn facts(&self, graph: &CallGraph, index: usize) -> Facts {
+        let links = &graph.functions[index].1;
+        let has = |outcome: &Outcome, code| {
+            let mut findings =
+                outcome.findings.iter().filter(|finding| finding.diagnostic.code == code);
+            findings.any(|finding| finding.functions.binary_search(&self.symbol).is_ok())
+        };
+        let recursion = match self.termination.as_deref() {
+            Some(outcome) if has(outcome, Code::NonTermination) => Recursion::Loops,
+            _ if self.is_broken => Recursion::Unchecked,
+            Some(Outcome { proof: Some(_), .. }) => Recursion::Proved,
+            Some(outcome) if has(outcome, Code::TerminationUnknown) => Recursion::Unknown,
+            Some(_) => Recursion::Bystander,
+            None => Recursion::Unchecked,
+        };
+        let overlaps = match self.overlaps.as_deref() {
+            Some(outcome) if has(outcome, Code::NonConfluence) => Joining::Forked,
+            _ if self.is_broken => Joining::Unchecked,
+            Some(Outcome { proof: Some(proof), .. }) if proof.is_trivial => Joining::Trivial,
+            Some(Outcome { proof: Some(_), .. }) => Joining::Joined,
+            Some(outcome) if !outcome.findings.is_empty() => Joining::Unknown,
+            _ => Joining::Unchecked,
+        };
+        Facts {
+            calls: graph.indices_of(&links.calls).collect(),
+            uses: graph.indices_of(&links.uses).collect(),
+            recursion,
+            overlaps,
+            is_left_linear: links.is_left_linear,
+            has_near_miss: self.overlaps.as_ref().is_some_and(|outcome| outcome.has_near_miss),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Overlaps and conflicts, in a learner's words.
+
+use prover::confluence::{Overlaps, catch_all};
+use prover::evidence::{Fork, JoinProof, Overlap};
+use rewriting::{Name, Position, Program, SymbolId};
+use rustc_hash::FxHashSet;
+
+use super::finding::{Run, show, show_whole};
+use super::job::Proof;
+use super::{Finding, Outcome, Part, Place};
+use crate::wording::count;
+use crate::{Code, Diagnostic, Evidence};
+
+pub fn describe(program: &mut Program, function: SymbolId, found: &Overlaps) -> Outcome {
+    let mut findings: Vec<_> =
+        found.forks.iter().map(|fork| describe_fork(program, fork)).collect();
+    let symbol = program.system.symbol(function);
+    let unknown = |place| {
+        Diagnostic::new(
+            Code::ConfluenceUnknown,
+            place,
+            format!("it is not known whether `{}` always gives one result", symbol.name),
+        )
+    };
+    // Once there is a conflict, what else is open adds nothing.
+    let has_conflict =
+        findings.iter().any(|finding| finding.diagnostic.code == Code::NonConfluence);
+    if let (false, Some(overlap)) = (has_conflict, found.undecided.first()) {
+        let [outer, inner] = places(program, overlap);
+        let diagnostic = unknown(outer)
+            .label("this case overlaps the other")
+            .related(inner, "this case overlaps the other")
+            .note("Both fit the same term. A search found no way for the two to meet again, and no proof that they cannot.")
+            .help("make the patterns differ, so that only one of the cases fits any call");
+        findings.push(Finding {
+            is_symmetric: overlap.position.is_empty(),
+            ..Finding::new(diagnostic)
+        });
+    } else if found.are_too_many && !has_conflict {
+        let diagnostic = unknown(Place { function: symbol.clone(), part: Part::Heading });
+        findings.push(Finding::new(
+            diagnostic.note("Its cases overlap in too many ways to look at them all."),
+        ));
+    }
+    let proof = found
+        .proof
+        .as_ref()
+        .map(|proof| Proof { reason: reason(proof), is_trivial: proof.is_trivial() });
+    Outcome { proof, findings, has_near_miss: found.has_near_miss }
+}
+
+fn reason(proof: &JoinProof) -> String {
+    match proof.joins.len() {
+        0 => "no two of its cases fit the same term".into(),
+        overlaps => format!(
+            "its cases overlap in {}, and both choices always meet again",
+            count(overlaps, "way")
+        ),
+    }
+}
+
+fn describe_fork(program: &mut Program, fork: &Fork) -> Finding {
+    let overlap = &fork.overlap;
+    let names = variable_names(program, fork);
+    let [outer_step, inner_step] = overlap.steps();
+    let mut runs = [
+        Run::new(program, fork.start, [&outer_step].into_iter().chain(&fork.after_outer), &names),
+        Run::new(program, fork.start, [&inner_step].into_iter().chain(&fork.after_inner), &names),
+    ];
+    let mut places = places(program, overlap);
+    let catch_all = catch_all(&program.system, &program.terms, overlap);
+    if catch_all == Some(overlap.inner) {
+        runs.reverse();
+        places.reverse();
+    }
+    let [place, other_place] = places;
+    let start = show(program, fork.start, &names);
+    let [this, that] = runs.each_ref().map(|run| show(program, run.end(), &names));
+    let is_closed = program.terms.is_closed(fork.start);
+    let (code, message) = match is_closed {
+        true => (Code::NonConfluence, format!("`{start}` can give both `{this}` and `{that}`")),
+        false => (
+            Code::NonJoinablePair,
+            format!("`{start}` can become `{this}` or `{that}`, and no step makes these equal"),
+        ),
+    };
+    let mut diagnostic = Diagnostic::new(code, place, message)
+        .label(format!("this case leads to `{this}`"))
+        .related(other_place, format!("this case leads to `{that}`"))
+        .note(format!("One way: {}", runs[0].arrows(program)))
+        .note(format!("Another: {}", runs[1].arrows(program)));
+    diagnostic = if !is_closed {
+        diagnostic
+            .note("With values in place of the variables, no example was found in which the results differ.")
+            .help("remove the overlap, or add a case that lets the two meet")
+    } else if catch_all.is_some() {
+        diagnostic
+            .note("Cases have no priority, so a catch-all case does not mean \"otherwise\": it also fits the calls that the other case is for.")
+            .help("replace the catch-all case with one case for each pattern that is left")
+    } else {
+        diagnostic
+            .help("change a pattern so that only one of the two cases fits, or make them agree")
+    };
+    let ways = runs.each_ref().map(|run| run.evidence(program));
+    diagnostic.evidence =
+        Some(Evidence::Fork { start: show_whole(program, fork.start, &names), ways });
+    Finding {
+        is_symmetric: catch_all.is_none() && overlap.position.is_empty(),
+        ..Finding::new(diagnostic)
+    }
+}
+
+fn places(program: &Program, overlap: &Overlap) -> [Place; 2] {
+    [overlap.outer, overlap.inner].map(|rule| Place::left(program, rule, Position::new()))
+}
+
+/// The outer rule's names, then the inner rule's, numbered where two in the start would clash.
+fn variable_names(program: &Program, fork: &Fork) -> Vec<Name> {
+    let rules = [fork.overlap.outer, fork.overlap.inner].map(|rule| program.system.rule(rule));
+    let mut names: Vec<_> = rules.iter().flat_map(|rule| &rule.variable_names).cloned().collect();
+    let mut taken = FxHashSet::default();
+    for variable in program.terms.variables(fork.start) {
+        let name = names[variable.index()].clone();
+        let mut number = 1;
+        while !taken.insert(names[variable.index()].clone()) {
+            number += 1;
+            names[variable.index()] = format!("{name}{number}").into();
+        }
+    }
+    names
+}

@@ -1,0 +1,86 @@
+//! Asks the prover about each function, and puts what it finds into words.
+//!
+//! A question is first tried on the function's own cases, with a small budget, as a query. If that
+//! does not settle it, it is tried on a wider slice. If the small budget runs out there, the slice
+//! becomes a [`Job`] that the host runs outside the database and hands back as an [`Outcome`].
+
+mod collect;
+mod confluence;
+mod coverage;
+mod finding;
+mod job;
+mod termination;
+
+use std::sync::Arc;
+
+use rewriting::{Symbol, SymbolKind};
+use rustc_hash::FxHashMap;
+
+pub use self::collect::{FunctionVerdict, Verdicts, verdicts};
+pub use self::finding::{Finding, Part, Place};
+use self::job::{Effort, Question};
+pub use self::job::{Job, Outcome, Property};
+use crate::Db;
+use crate::functions::{recursive_group, rules};
+use crate::slice::{CaseOrder, Slice};
+use crate::source::Document;
+
+/// How many other functions a wider slice takes in. Without a limit, a long chain of calls would
+/// make the slices of its members quadratic in all.
+const CONTEXT_FUNCTIONS: usize = 100;
+
+/// Keyed by content, so an outcome stays valid for exactly as long as its question is the same.
+pub type Settled = FxHashMap<Job, Arc<Outcome>>;
+
+#[derive(PartialEq)]
+enum Attempt {
+    Done(Arc<Outcome>),
+    Costly(Job),
+}
+
+#[salsa::tracked]
+fn attempt_termination(db: &dyn Db, document: Document, leader: Symbol) -> Attempt {
+    let mut slice = Slice::new(db, document, CaseOrder::Sorted);
+    let group =
+        recursive_group(db, document, leader).iter().map(|member| slice.include(member)).collect();
+    attempt_twice(slice, Question::Termination(group))
+}
+
+#[salsa::tracked]
+fn attempt_overlaps(db: &dyn Db, document: Document, function: Symbol) -> Attempt {
+    let mut slice = Slice::new(db, document, CaseOrder::Sorted);
+    let question = Question::Overlaps(slice.include(&function));
+    slice.include_nested(&function);
+    attempt_twice(slice, question)
+}
+
+/// `None` where a case is broken or has an undeclared name in its pattern. What that case was
+/// meant to cover is not known, and it has a diagnostic already.
+#[salsa::tracked(returns(as_ref))]
+fn attempt_coverage(db: &dyn Db, document: Document, function: Symbol) -> Option<Attempt> {
+    let rules = rules(db, document, function.clone());
+    let mut in_patterns = rules.cases.iter().flat_map(|case| case.symbols(0));
+    if rules.is_incomplete || in_patterns.any(|symbol| symbol.kind == SymbolKind::Undeclared) {
+        return None;
+    }
+    let mut slice = Slice::new(db, document, CaseOrder::Sorted);
+    let question = Question::Coverage(slice.include(&function));
+    slice.include_example_material();
+    Some(attempt(slice, question))
+}
+
+fn attempt_twice(mut slice: Slice, question: Question) -> Attempt {
+    if let Some(outcome) = question.answer(slice.program.clone(), Effort::OwnCases) {
+        return Attempt::Done(Arc::new(outcome));
+    }
+    slice.include_reachable(CONTEXT_FUNCTIONS);
+    slice.include_example_material();
+    attempt(slice, question)
+}
+
+fn attempt(slice: Slice, question: Question) -> Attempt {
+    match question.answer(slice.program.clone(), Effort::Keystroke) {
+        Some(outcome) => Attempt::Done(Arc::new(outcome)),
+        None => Attempt::Costly(Job::new(question, slice.program)),
+    }
+}

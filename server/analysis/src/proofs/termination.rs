@@ -1,0 +1,184 @@
+//! Termination proofs, loops and open questions, in a learner's words.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use prover::evidence::{DependencyPair, Loop, Method, TerminationProof};
+use prover::termination::{Termination, Unresolved};
+use rewriting::{Position, Program, RuleId, Step, TermId};
+
+use super::finding::{Run, show, show_whole};
+use super::job::Proof;
+use super::{Finding, Outcome, Place};
+use crate::sorts::{Lowered, Node};
+use crate::wording::{ordinal, quoted_list};
+use crate::{Code, Diagnostic, Evidence};
+
+/// How many other recursive calls an open question points at.
+const SHOWN_CALLS: usize = 8;
+
+pub fn describe(program: &mut Program, found: &Termination) -> Outcome {
+    let mut findings: Vec<_> =
+        found.loops.iter().map(|found| describe_loop(program, found)).collect();
+    findings
+        .extend(found.unresolved.iter().map(|unresolved| describe_unknown(program, unresolved)));
+    let proof =
+        found.proof.as_ref().map(|proof| Proof { reason: reason(proof), is_trivial: false });
+    Outcome { proof, findings, has_near_miss: false }
+}
+
+fn reason(proof: &TerminationProof) -> String {
+    let mut shrinking = Vec::new();
+    for step in &proof.steps {
+        match &step.method {
+            Method::Graph { .. } => {}
+            Method::Subterm { arguments } => shrinking.extend(arguments.values().copied()),
+            Method::SizeChange { .. } => {
+                return "each chain of recursive calls keeps making some argument smaller".into();
+            }
+        }
+    }
+    let mut seen = BTreeSet::new();
+    shrinking.retain(|&argument| seen.insert(argument));
+    match (proof.group.len(), &shrinking[..]) {
+        _ if proof.steps.is_empty() => "it is not recursive".into(),
+        (_, []) => "no recursive call can lead back to itself".into(),
+        (1, &[argument]) => {
+            format!("its {} argument gets smaller as it recurses", ordinal(argument))
+        }
+        (1, &[first, second]) => {
+            format!(
+                "as it recurses, its {} argument gets smaller, or else its {} does",
+                ordinal(first),
+                ordinal(second)
+            )
+        }
+        _ => "an argument gets smaller on each round of its recursive calls".into(),
+    }
+}
+
+/// A step of a loop from one call to the next.
+struct Hop {
+    rule: RuleId,
+    /// Where the next call is, on the rule's right side.
+    position: Position,
+    call: TermId,
+}
+
+fn describe_loop(program: &mut Program, found: &Loop) -> Finding {
+    let run = Run::new(program, found.example, &found.steps, &[]);
+    let hops = hops(program, found);
+    let growth = |hop: &&Hop| growth(program, hop.rule, hop.call);
+    let culprit = hops.iter().rev().max_by_key(growth).expect("a loop has a step");
+    let place = Place::left(program, culprit.rule, Position::new());
+    let name = place.function.name.clone();
+
+    let is_same_call = program.terms.at(run.end(), &found.recurs_at) == Some(found.example);
+    let consequence = match (hops.len(), is_same_call) {
+        (1, true) if found.steps.len() == 1 => "… leads to the same call",
+        (1, _) => "… leads to a call that this case fits again",
+        _ => "… leads to this one, and from there back to itself",
+    };
+    let mut diagnostic =
+        Diagnostic::new(Code::NonTermination, place, format!("`{name}` can run forever"))
+            .label("this call …")
+            .related(Place::right(program, culprit.rule, culprit.position.clone()), consequence)
+            .note(format!("For example: {} → …", run.arrows(program)))
+            .help(match smaller_call(program, culprit).filter(|_| hops.len() == 1) {
+                Some(call) => format!("make an argument smaller, as in `{call}`"),
+                None => {
+                    "make an argument smaller on each round, until a case without recursion fits"
+                        .into()
+                }
+            });
+    let mut listed = BTreeSet::from([culprit.rule]);
+    for hop in hops.iter().filter(|hop| listed.insert(hop.rule)) {
+        diagnostic = diagnostic.related(
+            Place::left(program, hop.rule, Position::new()),
+            "this case is part of the loop",
+        );
+    }
+    diagnostic.evidence = Some(Evidence::Loop {
+        start: show_whole(program, found.example, &[]),
+        steps: run.evidence(program),
+        recurs_at: found.recurs_at.clone(),
+    });
+    let symbols =
+        program.terms.occurrences(found.example).filter_map(|term| program.terms.symbol(term));
+    let nodes = symbols.map(|symbol| Node::Symbol(program.system.symbol(symbol).clone())).collect();
+    let loop_start = Some(Arc::new(Lowered { terms: vec![nodes], variable_names: Vec::new() }));
+    Finding { loop_start, ..Finding::new(diagnostic) }
+}
+
+fn hops(program: &Program, found: &Loop) -> Vec<Hop> {
+    let steps: Vec<_> = found.driving_steps().collect();
+    let destinations = steps.iter().skip(1).map(|step| &step.position).chain([&found.recurs_at]);
+    let hop = |(step, destination): (&&Step, &Position)| {
+        let position = destination.get(step.position.len()..).unwrap_or_default().to_vec();
+        let right = program.system.rule(step.rule).right;
+        Hop { rule: step.rule, call: program.terms.at(right, &position).unwrap_or(right), position }
+    };
+    steps.iter().zip(destinations).map(hop).collect()
+}
+
+/// The call that grows most is the likeliest mistake.
+fn growth(program: &Program, rule: RuleId, call: TermId) -> isize {
+    program.terms.size(call) as isize - program.terms.size(program.system.rule(rule).left) as isize
+}
+
+/// The call, with an argument that it passes on unchanged replaced by a part of the same sort.
+fn smaller_call(program: &mut Program, hop: &Hop) -> Option<String> {
+    let Program { system, terms } = program;
+    let rule = system.rule(hop.rule);
+    let given = terms.arguments(rule.left).iter().zip(terms.arguments(hop.call));
+    let (index, part) = given.enumerate().filter(|(_, (before, after))| before == after).find_map(
+        |(index, (&pattern, _))| {
+            let constructor = terms.symbol(pattern).filter(|&symbol| !system.is_defined(symbol))?;
+            let parts = terms.arguments(pattern);
+            let place = match &system.entry(constructor).signature {
+                Some(signature) => {
+                    signature.arguments.iter().position(|sort| *sort == signature.result)?
+                }
+                None => parts.len().checked_sub(1)?,
+            };
+            Some((index, parts[place]))
+        },
+    )?;
+    let (call, names) = (terms.replace(hop.call, &[index], part), rule.variable_names.clone());
+    Some(show(program, call, &names))
+}
+
+fn describe_unknown(
+    program: &Program,
+    Unresolved { pairs, lacks_example }: &Unresolved,
+) -> Finding {
+    let place = |pair: &DependencyPair| {
+        let position = program.terms.position_of(program.system.rule(pair.rule).right, pair.call);
+        Place::right(program, pair.rule, position.unwrap_or_default())
+    };
+    let culprit = pairs
+        .iter()
+        .rev()
+        .max_by_key(|pair| growth(program, pair.rule, pair.call))
+        .expect("a set of pairs is not empty");
+    let functions: BTreeSet<_> = pairs
+        .iter()
+        .map(|pair| Place::left(program, pair.rule, Position::new()).function)
+        .collect();
+    let names = quoted_list(functions.iter().map(|function| &function.name), 3);
+    let message = format!(
+        "it is not known whether {names} always {}",
+        if functions.len() == 1 { "ends" } else { "end" }
+    );
+    let mut diagnostic = Diagnostic::new(Code::TerminationUnknown, place(culprit), message)
+        .label("this call was not shown to get smaller")
+        .note(match lacks_example {
+            true => "These calls can repeat, but no well-sorted values were found that start them.",
+            false => "No argument is a smaller piece of the pattern on every round, and a search found no loop. The function may well be right.",
+        })
+        .help("if you can, recurse on a part of the pattern, such as `$n` in `succ($n)`");
+    for pair in pairs.iter().filter(|&pair| pair != culprit).take(SHOWN_CALLS) {
+        diagnostic = diagnostic.related(place(pair), "this call is in the same cycle");
+    }
+    Finding { functions: functions.into_iter().collect(), ..Finding::new(diagnostic) }
+}

@@ -1,0 +1,163 @@
+//! The sort of every symbol and subterm.
+//!
+//! - A declared symbol has its signature.
+//! - A function without a `rule` gets its most general one, together with its recursive group.
+//! - An undeclared name fits anywhere, so it never causes an error. What its uses say about it is
+//!   worked out in `sketch`, only to be shown.
+
+mod inference;
+mod lowering;
+mod mismatch;
+mod sketch;
+
+use rewriting::{Signature, SortName, Symbol, SymbolKind};
+use rustc_hash::FxHashMap;
+use syntax::Declaration;
+
+use self::inference::Inference;
+pub use self::lowering::{Lowered, Node, check};
+pub use self::sketch::{SortView, sketched_signature};
+use crate::groups::Groups;
+use crate::names::{cases_named, is_typed, scope, undeclared_uses};
+use crate::source::{Document, Item, items, parse};
+use crate::{Code, Db, Diagnostic};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Typing {
+    Known(Signature),
+    /// It takes anything and fits anywhere.
+    Open,
+    /// Its declaration has an error, or its cases contradict each other.
+    Broken,
+}
+
+/// For a group of functions without a `rule`. It has either signatures or errors.
+#[derive(Default, PartialEq, salsa::SalsaValue)]
+struct InferredGroup<'db> {
+    signatures: Signatures,
+    errors: Vec<SortError<'db>>,
+}
+
+#[derive(Default, PartialEq, salsa::SalsaValue)]
+struct Signatures(FxHashMap<Symbol, Signature>);
+
+#[derive(Clone, PartialEq, salsa::SalsaValue)]
+pub struct SortError<'db> {
+    pub item: Item<'db>,
+    pub diagnostic: Diagnostic,
+}
+
+#[salsa::tracked]
+pub fn typing(db: &dyn Db, document: Document, symbol: Symbol) -> Typing {
+    let scope = scope(db, document);
+    match symbol.kind {
+        _ if scope.is_broken(&symbol.name) => Typing::Broken,
+        _ if let Some(signature) = scope.signature(&symbol) => Typing::Known(signature.clone()),
+        SymbolKind::Numeral => Typing::Known(Signature::constant(SortName::Int)),
+        SymbolKind::Function if scope.is_typed => match leader(db, document, symbol.clone()) {
+            Some(leader) => {
+                let signature = infer_group(db, document, leader.clone()).signatures.0.get(&symbol);
+                signature.cloned().map_or(Typing::Broken, Typing::Known)
+            }
+            None => Typing::Open,
+        },
+        _ => Typing::Open,
+    }
+}
+
+/// The errors among functions without a `rule`.
+///
+/// Ask for this before any other sort. It infers callees before their callers, so that no query
+/// recurses along a chain of calls, however long.
+#[salsa::tracked(returns(deref))]
+pub fn infer_signatures(db: &dyn Db, document: Document) -> Vec<SortError<'_>> {
+    if !is_typed(db, document) {
+        return Vec::new();
+    }
+    let errors =
+        |members: &[Symbol]| infer_group(db, document, members[0].clone()).errors.iter().cloned();
+    groups(db, document).iter().flat_map(errors).collect()
+}
+
+/// The declaration to blame for a [`Typing::Broken`] that its cases cause.
+pub fn contradicting_case<'db>(
+    db: &'db dyn Db,
+    document: Document,
+    symbol: &Symbol,
+) -> Option<Item<'db>> {
+    let leader = leader(db, document, symbol.clone()).clone()?;
+    Some(infer_group(db, document, leader).errors.first()?.item)
+}
+
+/// The functions that have cases and no `rule`, grouped by what their cases mention.
+#[salsa::tracked]
+fn groups(db: &dyn Db, document: Document) -> Groups {
+    let mut functions: Vec<(&Symbol, Vec<&Symbol>)> = Vec::new();
+    let mut indices = FxHashMap::default();
+    for &item in items(db, document) {
+        let uses = undeclared_uses(db, item);
+        if let (Declaration::Case(case), Some(first)) = (parse(db, item), uses.first())
+            && first.span == case.left.root().head.span
+        {
+            let index = *indices.entry(&first.symbol).or_insert_with(|| {
+                functions.push((&first.symbol, Vec::new()));
+                functions.len() - 1
+            });
+            functions[index].1.extend(uses.iter().map(|found| &found.symbol));
+        }
+    }
+    let functions: Vec<_> =
+        functions.iter().map(|(symbol, uses)| (*symbol, uses.iter().copied())).collect();
+    Groups::new(&functions)
+}
+
+#[salsa::tracked]
+fn leader(db: &dyn Db, document: Document, member: Symbol) -> Option<Symbol> {
+    groups(db, document).containing(&member).first().cloned()
+}
+
+#[salsa::tracked(returns(deref))]
+fn members(db: &dyn Db, document: Document, leader: Symbol) -> Vec<Symbol> {
+    groups(db, document).containing(&leader).to_vec()
+}
+
+#[salsa::tracked]
+fn infer_group(db: &dyn Db, document: Document, leader: Symbol) -> InferredGroup<'_> {
+    let members = members(db, document, leader);
+    let cases: Vec<_> = members.iter().flat_map(|member| own_cases(db, document, member)).collect();
+    let mut inference = Inference::new(db, document);
+    members.iter().for_each(|member| inference.assume_monomorphic(member));
+    let mut group = InferredGroup::default();
+    for &item in &cases {
+        let errors = inference.infer(parse(db, item)).sort_errors;
+        group.errors.extend(errors.into_iter().map(|diagnostic| SortError { item, diagnostic }));
+    }
+    for member in members {
+        match inference.signature_of(member) {
+            Some(signature) => drop(group.signatures.0.insert(member.clone(), signature)),
+            None if group.errors.is_empty() => {
+                group.errors.extend(own_cases(db, document, member).next().map(|item| {
+                    let span = parse(db, item).name().map(|name| name.span).unwrap_or_default();
+                    let message = format!("the sort of `{}` is too large to work out", member.name);
+                    SortError { item, diagnostic: Diagnostic::new(Code::TooLarge, span, message) }
+                }))
+            }
+            None => {}
+        }
+    }
+    if !group.errors.is_empty() {
+        group.signatures.0.clear();
+    }
+    group
+}
+
+/// The cases that parse and start with this undeclared function.
+fn own_cases<'db>(
+    db: &'db dyn Db,
+    document: Document,
+    function: &Symbol,
+) -> impl Iterator<Item = Item<'db>> {
+    let arity = function.arity;
+    let is_own = move |&item: &Item<'db>| matches!(parse(db, item), Declaration::Case(case) if case.left.root().arity == arity);
+    cases_named(db, document, function.name.clone()).iter().copied().filter(is_own)
+}

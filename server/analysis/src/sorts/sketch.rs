@@ -1,0 +1,161 @@
+//! Sorts to show. Where a file has undeclared constructors, these come from all of their uses.
+//!
+//! Each such constructor gets one signature for the whole file, and uses that disagree with it
+//! are passed over. No error and no proof rests on this.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use rewriting::{Name, Signature, SortId, SortSolver, Symbol, SymbolKind};
+use rustc_hash::FxHashMap;
+
+use super::inference::{Assumption, Inference, Inferred};
+use super::{Typing, groups, own_cases, typing};
+use crate::Db;
+use crate::names::{has_undeclared_constructors, is_typed, undeclared_uses};
+use crate::source::{Document, Item, items, parse};
+
+/// How many constructors the name of a sort without a declaration shows.
+const SHOWN_CONSTRUCTORS: usize = 4;
+/// How many nodes of a declaration decide the names of its sort parameters.
+const NAMING_NODES: usize = 64;
+
+#[derive(PartialEq, salsa::SalsaValue)]
+struct Sketch<'db> {
+    solution: Solution,
+    /// Indices into the solution's declarations.
+    indices: FxHashMap<Item<'db>, usize>,
+}
+
+#[derive(Clone, Default, PartialEq, salsa::SalsaValue)]
+struct Solution {
+    solver: SortSolver,
+    assumptions: FxHashMap<Symbol, Assumption>,
+    declarations: Vec<Inferred>,
+    /// For each sort that no `type` declares, the names of the constructors that build it.
+    builders: FxHashMap<SortId, BTreeSet<Name>>,
+}
+
+/// The sorts within one declaration, as text.
+pub struct SortView<'db> {
+    db: &'db dyn Db,
+    document: Document,
+    solution: Cow<'db, Solution>,
+    declaration: usize,
+}
+
+impl<'db> SortView<'db> {
+    pub fn new(db: &'db dyn Db, item: Item<'db>) -> Self {
+        let document = item.document(db);
+        if has_undeclared_constructors(db, document) || !is_typed(db, document) {
+            let sketch = sketch(db, document);
+            return Self {
+                db,
+                document,
+                solution: Cow::Borrowed(&sketch.solution),
+                declaration: sketch.indices[&item],
+            };
+        }
+        let mut inference = Inference::new(db, document);
+        let declarations = vec![inference.infer(parse(db, item))];
+        let solution = Solution { solver: inference.solver, declarations, ..Solution::default() };
+        Self { db, document, solution: Cow::Owned(solution), declaration: 0 }
+    }
+
+    /// Nodes are numbered through the left side and then the right.
+    pub fn symbol(&self, node: usize) -> Option<&Symbol> {
+        self.solution.declarations[self.declaration].symbols[node].as_ref()
+    }
+
+    pub fn sort(&self, node: usize) -> Option<String> {
+        // Parameters are named in the order of a signature, and alike for each node.
+        let sorts = &self.solution.declarations[self.declaration].sorts;
+        let mut parameters = Vec::new();
+        for &sort in sorts[1..].iter().take(NAMING_NODES).chain(&sorts[..1]) {
+            self.solution.solver.export(sort, &mut parameters).ok();
+        }
+        self.solution.show(&[sorts[node]], parameters)
+    }
+
+    pub fn signature(&self, symbol: &Symbol) -> Option<String> {
+        match (
+            self.solution.assumptions.get(symbol),
+            typing(self.db, self.document, symbol.clone()),
+        ) {
+            (Some(assumption), _) => self.solution.show(&assumption.sorts, Vec::new()),
+            (None, Typing::Known(signature)) => Some(signature.show()),
+            (None, _) => None,
+        }
+    }
+}
+
+/// What the uses of an undeclared constructor say about it, so that examples with it look right.
+#[salsa::tracked]
+pub fn sketched_signature(db: &dyn Db, document: Document, symbol: Symbol) -> Signature {
+    let solution = &sketch(db, document).solution;
+    let uses_agree = solution.declarations.iter().all(|declaration| {
+        declaration.sort_errors.is_empty()
+            || !declaration.symbols.iter().flatten().any(|used| *used == symbol)
+    });
+    let assumption = solution.assumptions.get(&symbol).filter(|_| uses_agree);
+    let signature = assumption
+        .and_then(|assumption| solution.solver.generalise(&assumption.sorts, &mut Vec::new()).ok());
+    signature.unwrap_or_else(|| Signature::unconstrained(symbol.arity))
+}
+
+#[salsa::tracked]
+fn sketch(db: &dyn Db, document: Document) -> Sketch<'_> {
+    let mut inference = Inference::new(db, document);
+    let uses = items(db, document).iter().flat_map(|&item| undeclared_uses(db, item));
+    let undeclared: BTreeSet<_> =
+        uses.map(|found| &found.symbol).filter(|s| s.kind == SymbolKind::Undeclared).collect();
+    undeclared.iter().for_each(|symbol| inference.assume_monomorphic(symbol));
+
+    let (mut declarations, mut indices) = (Vec::new(), FxHashMap::default());
+    let mut infer = |inference: &mut _, item| {
+        indices.entry(item).or_insert_with(|| {
+            declarations.push(Inference::infer(inference, parse(db, item)));
+            declarations.len() - 1
+        });
+    };
+    for members in groups(db, document).iter() {
+        members.iter().for_each(|member| inference.assume_monomorphic(member));
+        for item in members.iter().flat_map(|member| own_cases(db, document, member)) {
+            infer(&mut inference, item);
+        }
+        for member in members {
+            inference
+                .assumptions
+                .entry(member.clone())
+                .and_modify(|assumption| assumption.is_generic = true);
+        }
+    }
+    items(db, document).iter().for_each(|&item| infer(&mut inference, item));
+
+    let Inference { solver, assumptions, .. } = inference;
+    let mut builders: FxHashMap<_, BTreeSet<_>> = FxHashMap::default();
+    for symbol in undeclared {
+        let result = solver.find(assumptions[symbol].sorts[symbol.arity]);
+        builders.entry(result).or_default().insert(symbol.name.clone());
+    }
+    Sketch { solution: Solution { solver, assumptions, declarations, builders }, indices }
+}
+
+impl Solution {
+    /// `sorts` as a signature, in which a sort without a name shows as `{its, constructors}`.
+    fn show(&self, sorts: &[SortId], mut parameters: Vec<SortId>) -> Option<String> {
+        let signature = self.solver.generalise(sorts, &mut parameters).ok()?;
+        let is_general = |parameter: &SortId| !self.builders.contains_key(parameter);
+        let general: Vec<_> = parameters.iter().copied().filter(is_general).collect();
+        let names: FxHashMap<_, _> =
+            general.iter().zip(self.solver.parameter_names(&general)).collect();
+        Some(signature.show_with(&|index| match self.builders.get(&parameters[index]) {
+            None => format!("${}", names[&parameters[index]]),
+            Some(builders) => {
+                let shown = builders.iter().take(SHOWN_CONSTRUCTORS).map(Name::as_str);
+                let more = (builders.len() > SHOWN_CONSTRUCTORS).then_some("…");
+                format!("{{{}}}", shown.chain(more).collect::<Vec<_>>().join(", "))
+            }
+        }))
+    }
+}

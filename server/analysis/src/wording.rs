@@ -1,0 +1,80 @@
+//! Small pieces of English that many messages share.
+
+use std::fmt::Display;
+
+use rewriting::Name;
+use syntax::Term;
+
+/// `1 argument`, `2 arguments`, `no arguments`.
+pub fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
+/// For an index from 0.
+pub fn ordinal(index: usize) -> String {
+    let word = ["first", "second", "third", "fourth", "fifth"].get(index);
+    let suffix = match ((index + 1) % 10, (index + 1) % 100) {
+        (_, 11..=13) | (0 | 4.., _) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+    };
+    word.map_or_else(|| format!("{}{suffix}", index + 1), |word| (*word).into())
+}
+
+/// `` `a`, `b` and `c` ``, cut short after `shown` items.
+pub fn quoted_list(items: impl IntoIterator<Item = impl Display>, shown: usize) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
+    if items.len() > shown + 1 {
+        let hidden = items.drain(shown..).count();
+        items.push(format!("{hidden} more"));
+    }
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The subterm at `index` on one line, with `…` for arguments if it is long.
+pub fn excerpt(term: &Term, index: usize) -> String {
+    const MAX_NODES: usize = 10;
+    let node = &term.0[index];
+    let head = format!("{}{}", if node.is_variable { "$" } else { "" }, node.head.name);
+    if node.arity == 0 {
+        head
+    } else if node.after - index > MAX_NODES {
+        format!("{head}(…)")
+    } else {
+        let arguments: Vec<_> =
+            term.arguments(index).map(|argument| excerpt(term, argument)).collect();
+        format!("{head}({})", arguments.join(", "))
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a Name>) -> Option<&'a Name> {
+    const MAX_LENGTH: usize = 200;
+    let lowercase = name.to_lowercase();
+    let length = name.chars().count();
+    let distance = |candidate: &'a Name| {
+        let other_length = candidate.chars().count();
+        let tolerance = length.max(other_length) / 3;
+        if candidate == name || length.max(other_length) > MAX_LENGTH {
+            return None;
+        }
+        let other = candidate.to_lowercase();
+        // An abbreviation, such as `Nat` for `Natural`, counts as the largest slip allowed.
+        let abbreviates = length.min(other_length) >= 3
+            && (lowercase.starts_with(&other) || other.starts_with(&lowercase));
+        let edits = (length.abs_diff(other_length) <= tolerance)
+            .then(|| strsim::osa_distance(&lowercase, &other));
+        let distance =
+            edits.filter(|&edits| edits <= tolerance).or(abbreviates.then_some(tolerance + 1))?;
+        Some((distance, candidate))
+    };
+    candidates.into_iter().filter_map(distance).min().map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,153 @@
+//! The open documents, and every question that can be asked about them.
+
+use std::sync::Arc;
+
+use ropey::Rope;
+use salsa::Setter;
+
+use crate::answers::{self, FunctionLens, Hover, Report, StartLens};
+use crate::evaluation::{self, Evaluation, Refusal};
+use crate::proofs::{Settled, verdicts};
+use crate::sorts::infer_signatures;
+use crate::{Cancellation, Db, Diagnostic, Document, Job, Outcome, Property, Span};
+
+#[derive(Default)]
+pub struct Workspace {
+    db: Database,
+    /// Salsa never frees an input, so closed documents are used again.
+    spare_documents: Vec<Document>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AllowComments {
+    Obey,
+    Ignore,
+}
+
+#[salsa::db]
+#[derive(Default)]
+struct Database {
+    storage: salsa::Storage<Self>,
+}
+
+#[salsa::db]
+impl Db for Database {}
+
+impl Workspace {
+    /// Calls `observer` with the name of each query that runs, and is not answered from memory.
+    pub fn observed(observer: impl Fn(String) + Send + Sync + 'static) -> Self {
+        let on_event = move |event: salsa::Event| {
+            if let salsa::EventKind::WillExecute { database_key } = event.kind {
+                observer(format!("{database_key:?}"));
+            }
+        };
+        Self {
+            db: Database { storage: salsa::Storage::new(Some(Box::new(on_event))) },
+            spare_documents: Vec::new(),
+        }
+    }
+
+    pub fn open(&mut self, text: Rope) -> Document {
+        let Some(document) = self.spare_documents.pop() else {
+            return Document::new(&self.db, text, Settled::default());
+        };
+        self.set_text(document, text);
+        document
+    }
+
+    pub fn set_text(&mut self, document: Document, text: Rope) {
+        document.set_text(&mut self.db).to(text);
+    }
+
+    pub fn close(&mut self, document: Document) {
+        self.set_text(document, Rope::new());
+        document.set_settled(&mut self.db).to(Settled::default());
+        // Asking again is what makes salsa drop the old declarations.
+        self.diagnostics(document, AllowComments::Obey);
+        self.spare_documents.push(document);
+    }
+
+    pub fn text(&self, document: Document) -> &Rope {
+        document.text(&self.db)
+    }
+
+    /// The costly proofs that the verdicts are waiting for. Until their outcomes are recorded, the
+    /// functions concerned have no verdict and no finding.
+    pub fn pending_jobs(&self, document: Document) -> Vec<Job> {
+        let jobs = &verdicts(self.ready(document), document).jobs;
+        jobs.iter().filter(|(_, is_settled)| !is_settled).map(|(job, _)| job.clone()).collect()
+    }
+
+    /// Outcomes of jobs that the document no longer needs are dropped.
+    pub fn record(
+        &mut self,
+        document: Document,
+        outcomes: impl IntoIterator<Item = (Job, Outcome)>,
+    ) {
+        let new: Settled =
+            outcomes.into_iter().map(|(job, outcome)| (job, Arc::new(outcome))).collect();
+        let old = document.settled(&self.db);
+        let needed = verdicts(self.ready(document), document).jobs.iter();
+        let known = needed
+            .filter_map(|(job, _)| Some((job.clone(), new.get(job).or(old.get(job))?.clone())));
+        let settled = known.collect();
+        document.set_settled(&mut self.db).to(settled);
+    }
+
+    /// Runs the pending jobs here and now: all of them, or those that bear on one property.
+    pub fn settle(&mut self, document: Document, only: Option<Property>) {
+        let is_wanted = |job: &Job| only.is_none_or(|property| job.bears_on(property));
+        let run = |job: Job| job.run(&Cancellation::default()).map(|outcome| (job, outcome));
+        let outcomes: Vec<_> =
+            self.pending_jobs(document).into_iter().filter(is_wanted).filter_map(run).collect();
+        if !outcomes.is_empty() {
+            self.record(document, outcomes);
+        }
+    }
+
+    pub fn diagnostics(&self, document: Document, comments: AllowComments) -> Vec<Diagnostic> {
+        let all = answers::diagnostics(self.ready(document), document).iter();
+        let shown =
+            all.filter(|reported| !reported.is_allowed || comments == AllowComments::Ignore);
+        shown.map(|reported| reported.diagnostic.clone()).collect()
+    }
+
+    /// The syntax and sort errors alone, which take no proof to find.
+    pub fn errors(&self, document: Document) -> Vec<Diagnostic> {
+        answers::errors(self.ready(document), document)
+    }
+
+    pub fn report(&self, document: Document, property: Property) -> Report {
+        answers::report(self.ready(document), document, property)
+    }
+
+    /// `offset` counts bytes, as all spans do.
+    pub fn hover(&self, document: Document, offset: usize) -> Option<Hover> {
+        answers::hover(self.ready(document), document, offset)
+    }
+
+    pub fn function_lenses(&self, document: Document) -> &[FunctionLens] {
+        answers::function_lenses(self.ready(document), document)
+    }
+
+    /// One for each `init` and `eval`, in order.
+    pub fn start_lenses(&self, document: Document) -> Vec<StartLens> {
+        answers::start_lenses(self.ready(document), document)
+    }
+
+    /// One for each `init` and `eval`, in order, with its span.
+    pub fn evaluations(&self, document: Document) -> Vec<(Span, Result<Evaluation, Refusal>)> {
+        evaluation::start_evaluations(self.ready(document), document)
+    }
+
+    /// Of a term that is not in the document, but may use all that is.
+    pub fn evaluation_of(&self, document: Document, term: &str) -> Result<Evaluation, Refusal> {
+        evaluation::guest_evaluation(self.ready(document), document, term)
+    }
+
+    /// The database, once it is safe to ask for sorts in any order.
+    fn ready(&self, document: Document) -> &dyn Db {
+        infer_signatures(&self.db, document);
+        &self.db
+    }
+}

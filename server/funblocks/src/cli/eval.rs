@@ -1,0 +1,67 @@
+//! `funblocks eval`
+
+use analysis::{Cancellation, Evaluation, Limits, Refusal, Span, Workspace};
+
+use super::render::Renderer;
+use super::source::Source;
+use super::{EvalArguments, Status, output};
+use crate::evaluating::{COMMAND_LINE, describe_refusal, describe_stop};
+
+/// Sharing lets a short run have a result that no disk could hold.
+const MAX_RESULT_SYMBOLS: usize = 1_000_000_000;
+
+pub fn run(arguments: &EvalArguments) -> Status {
+    output::exit_after(arguments.timeout, || fail("the time ran out before evaluation ended"));
+    let source = match Source::read(&arguments.file) {
+        Ok(source) => source,
+        Err(message) => return output::complain(message),
+    };
+    let mut workspace = Workspace::default();
+    let document = workspace.open(source.text.clone());
+    let evaluations = match &arguments.term {
+        Some(term) => vec![("the term".to_owned(), workspace.evaluation_of(document, term))],
+        None => {
+            let name = |span: Span| {
+                format!("the term at {}:{}", source.name, source.line_and_column(span.start).0)
+            };
+            workspace
+                .evaluations(document)
+                .into_iter()
+                .map(|(span, evaluation)| (name(span), evaluation))
+                .collect()
+        }
+    };
+    let errors = workspace.errors(document);
+    output::print_error(Renderer::new(&source).render_all(&errors));
+    if evaluations.is_empty() {
+        output::print_error(format_args!(
+            "{} has no `init` and no `eval`. Add one, or name a term after the file.\n",
+            source.name
+        ));
+        return if errors.is_empty() { Status::Success } else { Status::Failure };
+    }
+    let limits = Limits { steps: arguments.max_steps, ..COMMAND_LINE };
+    let evaluate = |(subject, evaluation): (String, Result<Evaluation, Refusal>)| match evaluation {
+        Ok(evaluation) => print_result(&subject, &evaluation, limits),
+        Err(refusal) => fail(&format!(
+            "cannot evaluate {subject}: {}",
+            describe_refusal(&source.text, &refusal)
+        )),
+    };
+    evaluations.into_iter().map(evaluate).fold(Status::Success, Status::max)
+}
+
+fn print_result(subject: &str, evaluation: &Evaluation, limits: Limits) -> Status {
+    match evaluation.run(limits, &Cancellation::default()) {
+        Ok(result) if result.size() > MAX_RESULT_SYMBOLS => fail(&format!(
+            "the result of {subject} has more than {MAX_RESULT_SYMBOLS} symbols, too many to print"
+        )),
+        Ok(result) => output::print(|out| writeln!(out, "{}", result.display(usize::MAX))),
+        Err(stop) => fail(&format!("gave up on {subject}: {}", describe_stop(stop, limits))),
+    }
+}
+
+fn fail(message: &str) -> Status {
+    output::complain(message);
+    Status::Failure
+}

@@ -1,0 +1,65 @@
+//! Diagnostics as JSON, for graders. `docs/command-line.md` describes the format.
+
+use analysis::{Code, Diagnostic, Evidence, Severity, Span};
+use serde::Serialize;
+
+use super::source::Source;
+
+#[derive(Serialize)]
+pub struct JsonDiagnostic {
+    file: String,
+    #[serde(flatten)]
+    range: Range,
+    severity: Severity,
+    code: Code,
+    message: String,
+    notes: Vec<String>,
+    help: Option<String>,
+    related: Vec<Related>,
+    evidence: Option<Evidence<Range>>,
+}
+
+#[derive(Serialize)]
+struct Related {
+    #[serde(flatten)]
+    range: Range,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Range {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+impl JsonDiagnostic {
+    pub fn new(source: &Source, diagnostic: &Diagnostic) -> Self {
+        let Diagnostic { code, severity, place, message, related, notes, help, evidence, .. } =
+            diagnostic.placed(|span| Range::new(source, *span));
+        let related = related
+            .into_iter()
+            .map(|label| Related { range: label.place, message: label.text })
+            .collect();
+        Self {
+            file: source.name.clone(),
+            range: place,
+            severity,
+            code,
+            message,
+            notes,
+            help,
+            related,
+            evidence,
+        }
+    }
+}
+
+impl Range {
+    fn new(source: &Source, span: Span) -> Self {
+        let ((line, column), (end_line, end_column)) =
+            (source.line_and_column(span.start), source.line_and_column(span.end));
+        Self { line, column, end_line, end_column }
+    }
+}

@@ -1,0 +1,125 @@
+//! The command line: its arguments, and what each outcome means for the exit status.
+
+mod check;
+mod eval;
+mod json;
+mod output;
+mod render;
+mod source;
+mod verdict;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use analysis::{Code, Property};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Finds loops, conflicts and missing cases in FunBlocks programs, and evaluates them.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print all diagnostics
+    Check(CheckArguments),
+    /// Print the result of each `init` and `eval`, or of one term
+    Eval(EvalArguments),
+    /// Answer YES, NO or MAYBE: does every sequence of steps end?
+    Termination(VerdictArguments),
+    /// Answer YES, NO or MAYBE: is each result the same in every order of steps?
+    Confluence(VerdictArguments),
+    /// Print what a diagnostic means, with an example
+    Explain {
+        #[arg(value_parser = code())]
+        code: Code,
+    },
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Accepted because some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+}
+
+#[derive(Args)]
+struct CheckArguments {
+    /// Files, folders to search for .fb and .funblocks files, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Ignore `// allow:` and `// allow-file:` comments
+    #[arg(long)]
+    no_allow: bool,
+    /// Report this code as an error (may be repeated)
+    #[arg(long, value_name = "CODE", value_parser = code(), value_delimiter = ',', hide_possible_values = true)]
+    deny: Vec<Code>,
+}
+
+#[derive(Args)]
+struct EvalArguments {
+    /// The program, or - for standard input
+    file: PathBuf,
+    /// A term without variables, to evaluate in place of the file's own
+    #[arg(allow_negative_numbers = true)]
+    term: Option<String>,
+    /// Give up on a term after this many steps
+    #[arg(long, value_name = "STEPS", default_value_t = crate::evaluating::COMMAND_LINE.steps)]
+    max_steps: u64,
+    /// Give up after this long in all
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+struct VerdictArguments {
+    /// The program, or - for standard input
+    file: PathBuf,
+    /// Answer after this long at the latest
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// The exit status. Where several apply, the greatest wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// The program has errors, or an evaluation hit a limit.
+    Failure = 1,
+    /// A wrong call, or a file that cannot be read or written.
+    Trouble = 2,
+}
+
+pub fn run() -> ExitCode {
+    let status = match Arguments::parse().command {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Eval(arguments) => eval::run(&arguments),
+        Command::Termination(arguments) => verdict::run(&arguments, Property::Termination),
+        Command::Confluence(arguments) => verdict::run(&arguments, Property::Confluence),
+        Command::Explain { code } => output::print(|out| writeln!(out, "{}", code.page())),
+        Command::Lsp { .. } => return crate::lsp::serve(),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn code() -> impl TypedValueParser<Value = Code> {
+    let names = PossibleValuesParser::new(Code::ALL.iter().map(|code| code.as_str()));
+    names.try_map(|name| Code::from_name(&name).ok_or("not a code"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a number of seconds, such as 5 or 0.3")
+}

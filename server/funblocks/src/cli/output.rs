@@ -1,0 +1,39 @@
+//! Standard output and error: colour only on a terminal, and a closed pipe is no error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::time::Duration;
+
+use anstream::AutoStream;
+
+use super::Status;
+
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Status {
+    let mut out = BufWriter::new(AutoStream::auto(io::stdout().lock()));
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain(format!("cannot write the output: {error}"))
+        }
+        _ => Status::Success,
+    }
+}
+
+/// There is nowhere to report a failure to write to standard error.
+pub fn print_error(text: impl Display) {
+    let _ = write!(AutoStream::auto(io::stderr().lock()), "{text}");
+}
+
+pub fn complain(message: impl Display) -> Status {
+    print_error(format_args!("error: {message}\n"));
+    Status::Trouble
+}
+
+/// Ends the process after `timeout`, whatever it is doing then, with the status of `last_words`.
+pub fn exit_after(timeout: Option<Duration>, last_words: impl FnOnce() -> Status + Send + 'static) {
+    if let Some(timeout) = timeout {
+        std::thread::spawn(move || {
+            std::thread::sleep(timeout);
+            std::process::exit(last_words() as i32)
+        });
+    }
+}

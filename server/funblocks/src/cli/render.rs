@@ -1,0 +1,100 @@
+//! Diagnostics as text, with the source lines drawn by ariadne.
+
+use std::cell::OnceCell;
+use std::fmt::Write;
+
+use analysis::{Diagnostic, Severity, Span};
+use ariadne::{Color, Config, Fmt, IndexType, Label, Report, ReportKind};
+
+use super::source::Source;
+
+/// Source is drawn only where its lines are at most this long, in bytes. Longer ones would wrap.
+const MAX_DRAWN_LINE: usize = 400;
+
+pub struct Renderer<'a> {
+    source: &'a Source,
+    drawable: OnceCell<ariadne::Source>,
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        Self { source, drawable: OnceCell::new() }
+    }
+
+    /// With colours, which the output stream removes unless it is a terminal.
+    pub fn render(&self, diagnostic: &Diagnostic) -> String {
+        let (severity, colour) = match diagnostic.severity {
+            Severity::Error => ("error", Color::Red),
+            Severity::Warning => ("warning", Color::Yellow),
+            Severity::Information => ("information", Color::Blue),
+            Severity::Hint => ("hint", Color::Cyan),
+        };
+        let heading = format!("{severity}[{}]", diagnostic.code.as_str()).fg(colour);
+        let mut text = format!("{heading}: {}\n", diagnostic.message);
+        text += &self.draw(diagnostic, colour).unwrap_or_else(|| self.list_places(diagnostic));
+        for line in diagnostic.full_text().lines().skip(1) {
+            let _ = writeln!(text, "  {line}");
+        }
+        text + "\n"
+    }
+
+    pub fn render_all<'d>(&self, diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> String {
+        diagnostics.into_iter().map(|diagnostic| self.render(diagnostic)).collect()
+    }
+
+    fn draw(&self, diagnostic: &Diagnostic, colour: Color) -> Option<String> {
+        let name = self.source.name.as_str();
+        let primary = (diagnostic.place, diagnostic.label.as_deref(), colour);
+        let related = diagnostic
+            .related
+            .iter()
+            .map(|label| (label.place, Some(label.text.as_str()), Color::Magenta));
+        let mut labels: Vec<_> = related.chain([primary]).collect();
+        if !labels.iter().all(|&(span, ..)| self.is_drawable(span)) {
+            return None;
+        }
+        labels.sort_by_key(|&(span, ..)| span);
+        let label = |(span, text, colour): (Span, Option<&str>, _)| {
+            let label = Label::new((name, span.range())).with_color(colour);
+            text.into_iter().fold(label, Label::with_message)
+        };
+        let report = Report::build(ReportKind::Error, (name, diagnostic.place.range()))
+            .with_config(Config::new().with_index_type(IndexType::Byte))
+            .with_labels(labels.into_iter().map(label));
+        let mut drawn = Vec::new();
+        let source = self.drawable.get_or_init(|| printable(self.source).into());
+        report.finish().write((name, source), &mut drawn).ok()?;
+        // Its first line is a heading in another style than ours.
+        let drawn = String::from_utf8(drawn).ok()?;
+        Some(drawn.lines().skip(1).flat_map(|line| [line.trim_end(), "\n"]).collect())
+    }
+
+    fn is_drawable(&self, span: Span) -> bool {
+        let text = &self.source.text;
+        let mut lines = text.byte_to_line(span.start)..=text.byte_to_line(span.end);
+        span.start < span.end && lines.all(|line| text.line(line).len_bytes() <= MAX_DRAWN_LINE)
+    }
+
+    fn list_places(&self, diagnostic: &Diagnostic) -> String {
+        let place = |span: Span, label: Option<&String>| {
+            let (line, column) = self.source.line_and_column(span.start);
+            let label = label.map(|label| format!(": {label}")).unwrap_or_default();
+            format!("  at {}:{line}:{column}{label}\n", self.source.name)
+        };
+        let related = diagnostic.related.iter().map(|label| place(label.place, Some(&label.text)));
+        place(diagnostic.place, diagnostic.label.as_ref()) + &related.collect::<String>()
+    }
+}
+
+/// The text without control characters, which a terminal would obey, and without the rare line
+/// separators that ariadne counts and editors do not. Every byte offset stays the same.
+fn printable(source: &Source) -> String {
+    let replace = |c: char| match c {
+        '\t' | '\n' | '\r' => c,
+        '\u{2028}' | '\u{2029}' => '\u{fffd}',
+        _ if c.is_ascii_control() => ' ',
+        _ if c.is_control() => '\u{a0}',
+        _ => c,
+    };
+    source.text.chars().map(replace).collect()
+}

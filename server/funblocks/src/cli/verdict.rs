@@ -1,0 +1,64 @@
+//! `funblocks termination` and `funblocks confluence`
+
+use std::fmt::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use analysis::{Answer, Property, Report, Workspace};
+
+use super::render::Renderer;
+use super::source::Source;
+use super::{Status, VerdictArguments, output};
+
+const OUT_OF_TIME: &str = "MAYBE\nThe time ran out.\n";
+
+pub fn run(arguments: &VerdictArguments, property: Property) -> Status {
+    // What to print if the time runs out. Whoever prints keeps the lock, so only one answer appears.
+    let best_so_far = Arc::new(Mutex::new((OUT_OF_TIME.to_owned(), Status::Success)));
+    let print_best = {
+        let best_so_far = best_so_far.clone();
+        move || {
+            let best = best_so_far.lock().unwrap_or_else(PoisonError::into_inner);
+            let status = best.1.max(output::print(|out| out.write_all(best.0.as_bytes())));
+            std::mem::forget(best);
+            status
+        }
+    };
+    output::exit_after(arguments.timeout, print_best.clone());
+    let source = match Source::read(&arguments.file) {
+        Ok(source) => source,
+        Err(message) => return output::complain(message),
+    };
+    let offer = |report: &Report| {
+        let status = if report.errors.is_empty() { Status::Success } else { Status::Failure };
+        let answer = (render(&source, report), status);
+        *best_so_far.lock().unwrap_or_else(PoisonError::into_inner) = answer;
+    };
+
+    let mut workspace = Workspace::default();
+    let document = workspace.open(source.text.clone());
+    if arguments.timeout.is_some() {
+        let early = workspace.report(document, property);
+        if early.answer != Answer::Maybe {
+            offer(&early);
+        }
+    }
+    workspace.settle(document, Some(property));
+    offer(&workspace.report(document, property));
+    print_best()
+}
+
+fn render(source: &Source, report: &Report) -> String {
+    let answer = match report.answer {
+        Answer::Yes => "YES",
+        Answer::No => "NO",
+        Answer::Maybe => "MAYBE",
+    };
+    let mut text = format!("{answer}\n{}\n\n", report.conclusion);
+    text += &Renderer::new(source).render_all(report.errors.iter().chain(&report.findings));
+    let width =
+        report.functions.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(24);
+    for (name, verdict) in &report.functions {
+        let _ = writeln!(text, "{name:width$}  {verdict}");
+    }
+    text.trim_end().to_owned() + "\n"
+}

@@ -1,0 +1,61 @@
+//! Byte offsets to and from the protocol's lines and columns.
+
+use analysis::Span;
+use ropey::Rope;
+use tower_lsp_server::gen_lsp_types::{Position, Range};
+
+/// What a column counts.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+}
+
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    pub text: &'a Rope,
+    pub encoding: Encoding,
+}
+
+impl Positions<'_> {
+    /// As the protocol says, a place past the end of a line or of the text means that end. One
+    /// inside a character means the start of that character.
+    pub fn offset(self, position: Position) -> usize {
+        let Some(line) = self.text.get_line(position.line as usize) else {
+            return self.text.len_bytes();
+        };
+        let ending = line
+            .chars_at(line.len_chars())
+            .reversed()
+            .take_while(|c| matches!(c, '\n' | '\r'))
+            .count();
+        let content = line.slice(..line.len_chars() - ending);
+        let column = position.character as usize;
+        let chars = match self.encoding {
+            Encoding::Utf8 => content.byte_to_char(column.min(content.len_bytes())),
+            Encoding::Utf16 => content.utf16_cu_to_char(column.min(content.len_utf16_cu())),
+        };
+        self.text.line_to_byte(position.line as usize) + content.char_to_byte(chars)
+    }
+
+    /// A range that ends before it starts is read the other way round.
+    pub fn span(self, range: Range) -> Span {
+        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        Span { start: start.min(end), end: start.max(end) }
+    }
+
+    pub fn position(self, offset: usize) -> Position {
+        let line = self.text.byte_to_line(offset);
+        let before = self.text.byte_slice(self.text.line_to_byte(line)..offset);
+        let column = match self.encoding {
+            Encoding::Utf8 => before.len_bytes(),
+            Encoding::Utf16 => before.len_utf16_cu(),
+        };
+        Position { line: line as u32, character: column as u32 }
+    }
+
+    pub fn range(self, span: Span) -> Range {
+        Range { start: self.position(span.start), end: self.position(span.end) }
+    }
+}

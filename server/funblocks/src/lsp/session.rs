@@ -1,0 +1,141 @@
+//! The server's state: the open files, and what is running for them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
+
+use analysis::{Cancellation, Document, Evaluation, Job, Workspace};
+use ropey::Rope;
+use rustc_hash::FxHashMap;
+use tokio::sync::Notify;
+use tower_lsp_server::gen_lsp_types::{TextDocumentContentChangeEvent as Change, Uri};
+use tower_lsp_server::{Client, jsonrpc};
+
+use super::positions::{Encoding, Positions};
+
+pub struct Shared {
+    pub client: Client,
+    pub has_stale_files: Notify,
+    pub has_jobs: Notify,
+    pub is_shut_down: AtomicBool,
+    session: Mutex<Session>,
+}
+
+#[derive(Default)]
+pub struct Session {
+    pub workspace: Workspace,
+    pub abilities: ClientAbilities,
+    pub files: FxHashMap<Uri, OpenFile>,
+    /// The files whose diagnostics must be published again, closed ones too.
+    pub stale: Vec<Uri>,
+    /// The costly proofs to run, the most urgent last.
+    pub queue: Vec<(Uri, Job)>,
+    pub running: Option<(Uri, Job, Cancellation)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ClientAbilities {
+    pub encoding: Encoding,
+    pub shows_markdown: bool,
+    pub refreshes_lenses: bool,
+    pub takes_action_literals: bool,
+}
+
+pub struct OpenFile {
+    pub document: Document,
+    pub version: i32,
+    /// The evaluations that the user asked for, for as long as their program stays the same.
+    pub runs: Vec<(Evaluation, Run)>,
+}
+
+pub enum Run {
+    Going(Cancellation),
+    /// What its lens shows.
+    Ended(String),
+}
+
+impl Shared {
+    pub fn new(client: Client) -> Self {
+        Self {
+            client,
+            has_stale_files: Notify::new(),
+            has_jobs: Notify::new(),
+            is_shut_down: AtomicBool::new(false),
+            session: Mutex::default(),
+        }
+    }
+
+    /// A panic becomes an error reply, so that one fault does not end the server.
+    pub fn with_session<T>(&self, action: impl FnOnce(&mut Session) -> T) -> jsonrpc::Result<T> {
+        let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = catch_unwind(AssertUnwindSafe(|| action(&mut session)));
+        if !session.stale.is_empty() {
+            self.has_stale_files.notify_one();
+        }
+        result.map_err(|_| jsonrpc::Error::internal_error())
+    }
+
+    /// Editors ask for lenses after an edit by themselves, but not after work in the background.
+    pub fn refresh_lenses(&self) {
+        if self.with_session(|session| session.abilities.refreshes_lenses) == Ok(true) {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.code_lens_refresh().await });
+        }
+    }
+}
+
+impl Session {
+    pub fn open(&mut self, uri: Uri, version: i32, text: &str) {
+        self.close(uri.clone());
+        let document = self.workspace.open(Rope::from_str(text));
+        self.files.insert(uri, OpenFile { document, version, runs: Vec::new() });
+    }
+
+    pub fn change(&mut self, uri: Uri, version: i32, changes: Vec<Change>) {
+        let Some(file) = self.files.get_mut(&uri) else { return };
+        let mut text = self.workspace.text(file.document).clone();
+        for change in changes {
+            match change {
+                Change::TextDocumentContentChangeWholeDocument(whole) => {
+                    text = Rope::from_str(&whole.text)
+                }
+                Change::TextDocumentContentChangePartial(part) => {
+                    let span = Positions { text: &text, encoding: self.abilities.encoding }
+                        .span(part.range);
+                    let start = text.byte_to_char(span.start);
+                    text.remove(start..text.byte_to_char(span.end));
+                    text.insert(start, &part.text);
+                }
+            }
+        }
+        file.version = version;
+        self.workspace.set_text(file.document, text);
+        self.mark_stale(uri);
+    }
+
+    pub fn close(&mut self, uri: Uri) {
+        if let Some(file) = self.files.remove(&uri) {
+            self.workspace.close(file.document);
+        }
+        self.mark_stale(uri);
+    }
+
+    pub fn mark_stale(&mut self, uri: Uri) {
+        if !self.stale.contains(&uri) {
+            self.stale.push(uri);
+        }
+    }
+
+    pub fn positions(&self, file: &OpenFile) -> Positions<'_> {
+        Positions { text: self.workspace.text(file.document), encoding: self.abilities.encoding }
+    }
+}
+
+/// Nobody can see the result of a run that is forgotten, so it stops.
+impl Drop for Run {
+    fn drop(&mut self) {
+        if let Self::Going(cancellation) = self {
+            cancellation.cancel();
+        }
+    }
+}
