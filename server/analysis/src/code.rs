@@ -39,6 +39,7 @@ codes! {
     DuplicateDeclaration "duplicate-declaration" Error,
     UnknownSort "unknown-sort" Error,
     SortMismatch "sort-mismatch" Error,
+    AmbiguousConstructor "ambiguous-constructor" Error,
     WrongArity "wrong-arity" Error,
     UnboundVariable "unbound-variable" Error,
     VariablePattern "variable-pattern" Error,

@@ -51,10 +51,13 @@ pub struct CallGraph {
 #[salsa::tracked]
 pub fn definition(db: &dyn Db, document: Document, function: Symbol) -> Definition<'_> {
     let mut definition = Definition::default();
-    for &item in cases_named(db, document, function.name) {
+    for &item in cases_named(db, document, function.name.clone()) {
         let checked = check(db, item);
-        let is_own = |head: &Symbol| head.arity == function.arity && head.kind == function.kind;
-        match (checked.head.as_ref().is_none_or(is_own), checked.lowered.is_some()) {
+
+        match (
+            checked.head.as_ref().is_none_or(|head| *head == function),
+            checked.lowered.is_some(),
+        ) {
             (true, true) => definition.cases.push(item),
             (true, false) => definition.broken_cases.push(item),
             (false, _) => {}
@@ -79,13 +82,15 @@ pub fn lowered(db: &dyn Db, items: &[Item]) -> Vec<Arc<Lowered>> {
     items.iter().filter_map(|&item| check(db, item).lowered.clone()).collect()
 }
 
-/// Whether `symbol` is a function, or a constructor that has cases.
+/// Whether `symbol` is a function, or a constructor or numeral that has cases.
 #[salsa::tracked(returns(copy))]
 pub fn is_function(db: &dyn Db, document: Document, symbol: Symbol) -> bool {
     match symbol.kind {
         SymbolKind::Function => true,
-        SymbolKind::Constructor(_) => *definition(db, document, symbol) != Definition::default(),
-        SymbolKind::Numeral | SymbolKind::Undeclared | SymbolKind::Fresh => false,
+        SymbolKind::Constructor(_) | SymbolKind::Numeral => {
+            *definition(db, document, symbol) != Definition::default()
+        }
+        SymbolKind::Undeclared | SymbolKind::Fresh => false,
     }
 }
 

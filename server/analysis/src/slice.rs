@@ -168,7 +168,7 @@ impl<'db> Slice<'db> {
                 break;
             }
             has_new_one |= !self.ids.contains_key(numeral);
-            self.symbol(numeral);
+            self.include(numeral);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The part of a term that no rewriting can change, known in the field as `tcap`.
 
-use rewriting::{OutOfBudget, Substitution, TermId, Variable};
+use rewriting::{Head, OutOfBudget, Substitution, TermId, Variable};
 use rustc_hash::FxHashMap;
 
 use crate::search::Search;
@@ -40,7 +40,12 @@ impl Search<'_> {
         let left = self.cap(left, Variables::Themselves)?;
         let right = self.cap(right, Variables::Themselves)?;
         let hole = self.hole();
-        Ok(self.clash(left, right, |side| side == hole))
+        Ok(self.clash(
+            left,
+            right,
+            |side| side == hole,
+            |this, that| !self.system.look_alike(this, that),
+        ))
     }
 
     fn hole(&mut self) -> TermId {
@@ -53,10 +58,9 @@ impl Search<'_> {
         let has_holes = self.terms.variable_bound(cap) > HOLE.0;
         for &rule in self.system.rules_for(symbol) {
             let left = self.charge(self.system.rule(rule).left)?;
+            let is_open = |side| side == hole || self.terms.symbol(side).is_none();
             let may_match = match has_holes {
-                true => {
-                    !self.clash(left, cap, |side| side == hole || self.terms.symbol(side).is_none())
-                }
+                true => !self.clash(left, cap, is_open, |_, _| true),
                 false => Substitution::matching(self.terms, left, cap).is_some(),
             };
             if may_match {
@@ -66,18 +70,26 @@ impl Search<'_> {
         Ok(self.system.entry(symbol).has_hidden_rules)
     }
 
-    /// Whether the terms have different heads at some position that is open in neither.
-    fn clash(&self, left: TermId, right: TermId, is_open: impl Fn(TermId) -> bool) -> bool {
+    /// Whether the terms have heads whose difference `counts` at a position that is open in neither.
+    fn clash(
+        &self,
+        left: TermId,
+        right: TermId,
+        is_open: impl Fn(TermId) -> bool,
+        counts: impl Fn(Head, Head) -> bool,
+    ) -> bool {
         let mut pending = vec![(left, right)];
         while let Some((left, right)) = pending.pop() {
             if left == right || is_open(left) || is_open(right) {
                 continue;
             }
-            if self.terms.head(left) != self.terms.head(right) {
+            let (this, that) = (self.terms.head(left), self.terms.head(right));
+            if this == that {
+                let arguments = |term| self.terms.arguments(term).iter().copied();
+                pending.extend(arguments(left).zip(arguments(right)));
+            } else if counts(this, that) {
                 return true;
             }
-            let arguments = |term| self.terms.arguments(term).iter().copied();
-            pending.extend(arguments(left).zip(arguments(right)));
         }
         false
     }

@@ -27,6 +27,8 @@ pub struct Coverage {
 pub struct Gap {
     /// No case fits any instance of it.
     pub pattern: TermId,
+    /// No pattern describes all that is missing here, so `pattern` is only one such call.
+    pub is_sample: bool,
     pub variable_sorts: FxHashMap<Variable, Sort>,
     pub example: Checked<StuckCall>,
 }
@@ -212,10 +214,10 @@ impl Search<'_> {
                 continue;
             }
             let Some(example) = self.check(StuckCall { call }) else { return Ok(None) };
-            let pattern =
-                if self.some_case_fits_part_of(region.call)? { call } else { region.call };
+            let is_sample = self.some_case_fits_part_of(region.call)?;
             return Ok(Some(Gap {
-                pattern,
+                pattern: if is_sample { call } else { region.call },
+                is_sample,
                 variable_sorts: region.settled.iter().cloned().collect(),
                 example,
             }));

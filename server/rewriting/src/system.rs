@@ -1,6 +1,8 @@
 //! A rewrite system: symbols, their signatures, and rules.
 
-use crate::{Name, Position, Signature, SortName, Substitution, Symbol, SymbolId, TermId, Terms};
+use crate::{
+    Head, Name, Position, Signature, SortName, Substitution, Symbol, SymbolId, TermId, Terms,
+};
 
 /// A system with the arena that its rules live in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -99,6 +101,14 @@ impl System {
     /// Whether a term that starts with `symbol` might be rewritten at its root.
     pub fn is_defined(&self, symbol: SymbolId) -> bool {
         self.entry(symbol).has_hidden_rules || !self.rules_for(symbol).is_empty()
+    }
+
+    /// Whether both print the same, as constructors of different types may. A difference that no
+    /// reader can see is never given as evidence.
+    pub fn look_alike(&self, this: Head, that: Head) -> bool {
+        let (Head::Symbol(this), Head::Symbol(that)) = (this, that) else { return this == that };
+        let (this, that) = (self.symbol(this), self.symbol(that));
+        this.name == that.name && this.arity == that.arity
     }
 
     /// `None` for `Int`, which has no end of them, and for a type that is not known in full.

@@ -163,6 +163,13 @@ impl Declaration {
     }
 }
 
+impl Case {
+    pub fn is_for(&self, name: &str, arity: usize) -> bool {
+        let root = self.left.root();
+        root.head.name == name && root.arity == arity
+    }
+}
+
 impl Keyword {
     pub const ALL: [Self; 5] = [Self::Type, Self::Rule, Self::Case, Self::Init, Self::Eval];
 

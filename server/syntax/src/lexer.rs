@@ -13,6 +13,8 @@ pub struct Token<'a> {
     pub start: usize,
     /// The line breaks between the token before and this one. The first token counts one more.
     pub breaks_before: u32,
+    /// It is at the very start of its line.
+    pub is_flush_left: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +49,8 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             continue;
         }
         let (kind, length) = first_token(rest, first);
-        tokens.push(Token { kind, text: &rest[..length], start, breaks_before });
+        let is_flush_left = start == 0 || matches!(text.as_bytes()[start - 1], b'\n' | b'\r');
+        tokens.push(Token { kind, text: &rest[..length], start, breaks_before, is_flush_left });
         (start, breaks_before) = (start + length, 0);
     }
     tokens

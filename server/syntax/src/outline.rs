@@ -124,19 +124,22 @@ impl<'a> Reading<'a> {
                 could_end || (word_follows && !is_header)
             }
             Kind::Name if is_header => could_end && self.cannot_be_sorts(token, ahead),
-            Kind::Name | Kind::Variable => could_end && token.text != "when",
+            // Anything else is a slip within this declaration, which must not pass as whole.
+            Kind::Name | Kind::Variable if !is_header && could_end && token.text != "when" => {
+                let has_arrow = rest_of_line(ahead).any(|next| {
+                    matches!(next.kind, Kind::FatArrow | Kind::ThinArrow | Kind::DoubleColon)
+                });
+                has_arrow || (token.is_flush_left && token.text.starts_with(char::is_alphabetic))
+            }
             _ => false,
         }
     }
 
     /// Whether the line that `first` starts cannot go on with this `type` or `rule`.
     fn cannot_be_sorts(&self, first: &Token, ahead: &[Token]) -> bool {
-        let rest = ahead.iter().take_while(|token| {
-            !token.starts_line() && !matches!(token.kind, Kind::Semicolon | Kind::Reserved(_))
-        });
         let takes_arrow = self.first.keyword() == Some(Keyword::Rule) && !self.has_fat_arrow;
         let mut previous = first;
-        rest.into_iter().any(|token| {
+        rest_of_line(ahead).any(|token| {
             let before = std::mem::replace(&mut previous, token);
             match token.kind {
                 Kind::DoubleColon | Kind::Comma => true,
@@ -151,4 +154,10 @@ impl<'a> Reading<'a> {
             }
         })
     }
+}
+
+fn rest_of_line<'a>(ahead: &'a [Token<'a>]) -> impl Iterator<Item = &'a Token<'a>> {
+    ahead.iter().take_while(|token| {
+        !token.starts_line() && !matches!(token.kind, Kind::Semicolon | Kind::Reserved(_))
+    })
 }

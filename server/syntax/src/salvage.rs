@@ -31,11 +31,16 @@ pub fn intended_keyword<'a>(tokens: &'a [Token<'a>]) -> (Option<Keyword>, &'a [T
     if first.is_future_keyword() || first.kind == Kind::ForeignComment {
         return (None, rest);
     }
+    let has = |kind| tokens.iter().any(|token| token.kind == kind);
+    let is_call = rest.get(1).is_some_and(|token| token.kind == Kind::Open);
+    // Other languages call a case a rule.
+    if first.keyword() == Some(Keyword::Rule) && is_call && !has(Kind::DoubleColon) {
+        return (Some(Keyword::Case), rest);
+    }
     let is_spelt = |keyword: &Keyword| first.text.eq_ignore_ascii_case(keyword.as_str());
     if let Some(keyword) = Keyword::ALL.into_iter().find(is_spelt) {
         return (Some(keyword), rest);
     }
-    let has = |kind| tokens.iter().any(|token| token.kind == kind);
     let keyword = if has(Kind::Bar) {
         Some(Keyword::Type)
     } else if has(Kind::DoubleColon) {

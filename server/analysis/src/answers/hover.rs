@@ -59,10 +59,10 @@ fn in_term<'db>(db: &'db dyn Db, item: Item<'db>, offset: usize) -> Option<Hover
     };
     let mut hover =
         about_symbol(db, item.document(db), symbol, view.signature(symbol), node.head.span);
-    // A generic symbol has a narrower sort at each use.
-    if hover.code.iter().all(|signature| signature.contains('$'))
-        && hover.code.first() != subterm.as_ref()
-    {
+    // A generic symbol has a narrower sort at each use, though not where it is defined.
+    let is_definition = terms.len() > 1 && number == 0;
+    let is_generic = hover.code.iter().all(|signature| signature.contains('$'));
+    if is_generic && !is_definition && hover.code.first() != subterm.as_ref() {
         hover.code.extend(subterm);
     }
     Some(hover)

@@ -25,8 +25,12 @@ pub enum Mark {
 /// Termination, confluence and, where there is something to say, coverage.
 pub fn statements(verdicts: &Verdicts, function: &FunctionVerdict) -> Vec<Statement> {
     let mut statements = vec![ending(verdicts, function), results(verdicts, function)];
-    statements.dedup();
     statements.extend(coverage(function));
+    if function.is_pending {
+        statements.retain(|statement| *statement != checking());
+        statements.push(checking());
+    }
+    statements.dedup();
     statements
 }
 
@@ -135,16 +139,18 @@ fn coverage(function: &FunctionVerdict) -> Option<Statement> {
 }
 
 fn unchecked(function: &FunctionVerdict) -> Statement {
-    let is_pending =
-        !function.is_broken && (function.termination.is_none() || function.overlaps.is_none());
-    match is_pending {
-        true => Statement::new(Mark::Open, "checking …", None),
-        false => Statement::new(
-            Mark::Open,
-            "not checked",
-            Some("it has, or depends on, a declaration with an error".into()),
-        ),
+    if function.is_pending && !function.is_broken {
+        return checking();
     }
+    Statement::new(
+        Mark::Open,
+        "not checked",
+        Some("it has, or depends on, a declaration with an error".into()),
+    )
+}
+
+fn checking() -> Statement {
+    Statement::new(Mark::Open, "checking …", None)
 }
 
 fn why_it_may_not_end(function: &FunctionVerdict) -> &'static str {

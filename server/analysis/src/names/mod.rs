@@ -47,16 +47,18 @@ pub fn meaning(db: &dyn Db, document: Document, name: Name, arity: usize) -> Mea
         return Meaning::WrongArity(other.arity);
     }
     let is_own_case = |&item: &Item| match parse(db, item) {
-        Declaration::Case(case) => case.left.root().arity == arity,
+        Declaration::Case(case) => case.is_for(&name, arity),
         _ => true,
     };
-    Meaning::Implicit(if cases_named(db, document, name.clone()).iter().any(is_own_case) {
-        Symbol::new(name, arity, SymbolKind::Function)
-    } else if let Some(digits) = numeral(&name).filter(|_| scope.is_typed && arity == 0) {
-        Symbol::new(digits, 0, SymbolKind::Numeral)
-    } else {
-        Symbol::new(name, arity, SymbolKind::Undeclared)
-    })
+    Meaning::Implicit(
+        if let Some(digits) = numeral(&name).filter(|_| scope.is_typed && arity == 0) {
+            Symbol::new(digits, 0, SymbolKind::Numeral)
+        } else if cases_named(db, document, name.clone()).iter().any(is_own_case) {
+            Symbol::new(name, arity, SymbolKind::Function)
+        } else {
+            Symbol::new(name, arity, SymbolKind::Undeclared)
+        },
+    )
 }
 
 #[salsa::tracked(returns(copy))]
@@ -70,7 +72,7 @@ pub fn constructors(db: &dyn Db, document: Document, sort: Name) -> Option<Vec<S
     scope(db, document).constructors(&sort).map(<[_]>::to_vec)
 }
 
-/// The cases that start with `name`, broken ones too, in order.
+/// The cases that start with `name`, broken ones too, in order. `7` has those of `007` too.
 #[salsa::tracked(returns(deref))]
 pub fn cases_named(db: &dyn Db, document: Document, name: Name) -> Vec<Item<'_>> {
     let (indices, items) = (cases_by_name(db, document).get(&name), items(db, document));
@@ -84,7 +86,11 @@ fn cases_by_name(db: &dyn Db, document: Document) -> FxHashMap<Name, Vec<usize>>
     for (index, &item) in items(db, document).iter().enumerate() {
         let declaration = parse(db, item);
         if let (Some(Keyword::Case), Some(head)) = (declaration.keyword(), declaration.name()) {
-            cases.entry(head.name.clone()).or_default().push(index);
+            let plain_numeral =
+                numeral(&head.name).filter(|digits| *digits != head.name).map(Name::from);
+            for name in plain_numeral.into_iter().chain([head.name.clone()]) {
+                cases.entry(name).or_default().push(index);
+            }
         }
     }
     cases

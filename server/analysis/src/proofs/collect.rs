@@ -27,6 +27,8 @@ pub struct Verdicts {
 pub struct FunctionVerdict {
     pub symbol: Symbol,
     pub is_broken: bool,
+    /// One of its costly jobs is not settled yet.
+    pub is_pending: bool,
     pub ending: Ending,
     pub results: Results,
     pub termination: Option<Arc<Outcome>>,
@@ -60,15 +62,22 @@ pub fn verdicts(db: &dyn Db, document: Document) -> Verdicts {
     let (mut functions, mut facts) = (Vec::new(), Vec::new());
     for ((symbol, links), termination) in graph.functions.iter().zip(termination) {
         let has_coverage = is_typed && symbol.kind == SymbolKind::Function;
-        let coverage = has_coverage.then(|| attempt_coverage(db, document, symbol.clone()));
+        let coverage = has_coverage
+            .then(|| attempt_coverage(db, document, symbol.clone()))
+            .flatten()
+            .map(&mut resolve);
+        let overlaps = resolve(attempt_overlaps(db, document, symbol.clone()));
         let function = FunctionVerdict {
             symbol: symbol.clone(),
             is_broken: links.is_incomplete,
+            is_pending: termination.is_none()
+                || overlaps.is_none()
+                || matches!(coverage, Some(None)),
             ending: Ending::Unchecked,
             results: Results::Unchecked,
             termination,
-            overlaps: resolve(attempt_overlaps(db, document, symbol.clone())),
-            coverage: coverage.flatten().and_then(&mut resolve),
+            overlaps,
+            coverage: coverage.flatten(),
         };
         facts.push(function.facts(graph, functions.len()));
         functions.push(function);

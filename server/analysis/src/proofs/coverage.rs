@@ -14,10 +14,10 @@ use crate::{Code, Diagnostic, Evidence};
 const SHOWN_GAPS: usize = 3;
 
 pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outcome {
-    let proof = found
-        .proof
-        .as_ref()
-        .map(|_| Proof { reason: "some case fits each call on values".into(), is_trivial: false });
+    let proof = found.proof.as_ref().map(|_| Proof {
+        reason: "some case fits each call on the declared constructors".into(),
+        is_trivial: false,
+    });
     let mut outcome = Outcome { proof, ..Outcome::default() };
     let patterns: Vec<_> = found
         .gaps
@@ -29,7 +29,8 @@ pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outc
     let Some((pattern, example)) = patterns.first().zip(examples.first()) else { return outcome };
 
     let function = program.system.symbol(function).clone();
-    let is_all_shown = patterns.len() <= SHOWN_GAPS && !found.may_have_more_gaps;
+    let has_sample = found.gaps.iter().any(|gap| gap.is_sample);
+    let is_all_shown = patterns.len() <= SHOWN_GAPS && !found.may_have_more_gaps && !has_sample;
     let listed = quoted_list(patterns.iter().take(SHOWN_GAPS), SHOWN_GAPS);
     let message = format!(
         "`{}` has no case for {listed}{}",
@@ -38,8 +39,11 @@ pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outc
     );
     let mut diagnostic =
         Diagnostic::new(Code::MissingCase, Place { function, part: Part::Heading }, message)
-            .note(format!("For example, no step rewrites {example}, so it stays as it is."))
-            .help(format!("add `case {pattern} => …`"));
+            .note(format!("For example, no step rewrites `{example}`, so it stays as it is."))
+            .help(match found.gaps[0].is_sample {
+                true => "add cases for the calls that are left".into(),
+                false => format!("add `case {pattern} => …`"),
+            });
     if patterns.len() > SHOWN_GAPS {
         diagnostic =
             diagnostic.note(format!("Also missing: {}.", patterns[SHOWN_GAPS..].join(", ")));

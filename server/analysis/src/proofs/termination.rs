@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use prover::evidence::{DependencyPair, Loop, Method, TerminationProof};
 use prover::termination::{Termination, Unresolved};
-use rewriting::{Position, Program, RuleId, Step, TermId};
+use rewriting::{Position, Program, RuleId, TermId};
 
 use super::finding::{Run, show, show_whole};
 use super::job::Proof;
@@ -66,16 +66,17 @@ struct Hop {
 }
 
 fn describe_loop(program: &mut Program, found: &Loop) -> Finding {
-    let run = Run::new(program, found.example, &found.steps, &[]);
+    let (steps, recurs_at) = found.steps();
+    let run = Run::new(program, found.example, &steps, &[]);
     let hops = hops(program, found);
     let growth = |hop: &&Hop| growth(program, hop.rule, hop.call);
     let culprit = hops.iter().rev().max_by_key(growth).expect("a loop has a step");
     let place = Place::left(program, culprit.rule, Position::new());
     let name = place.function.name.clone();
 
-    let is_same_call = program.terms.at(run.end(), &found.recurs_at) == Some(found.example);
+    let is_same_call = program.terms.at(run.end(), &recurs_at) == Some(found.example);
     let consequence = match (hops.len(), is_same_call) {
-        (1, true) if found.steps.len() == 1 => "… leads to the same call",
+        (1, true) if steps.len() == 1 => "… leads to the same call",
         (1, _) => "… leads to a call that this case fits again",
         _ => "… leads to this one, and from there back to itself",
     };
@@ -87,7 +88,7 @@ fn describe_loop(program: &mut Program, found: &Loop) -> Finding {
             .help(match smaller_call(program, culprit).filter(|_| hops.len() == 1) {
                 Some(call) => format!("make an argument smaller, as in `{call}`"),
                 None => {
-                    "make an argument smaller on each round, until a case without recursion fits"
+                    "make an argument smaller on each round or, if the loop is meant, put `// allow: non-termination` above the function"
                         .into()
                 }
             });
@@ -101,7 +102,7 @@ fn describe_loop(program: &mut Program, found: &Loop) -> Finding {
     diagnostic.evidence = Some(Evidence::Loop {
         start: show_whole(program, found.example, &[]),
         steps: run.evidence(program),
-        recurs_at: found.recurs_at.clone(),
+        recurs_at,
     });
     let symbols =
         program.terms.occurrences(found.example).filter_map(|term| program.terms.symbol(term));
@@ -111,14 +112,11 @@ fn describe_loop(program: &mut Program, found: &Loop) -> Finding {
 }
 
 fn hops(program: &Program, found: &Loop) -> Vec<Hop> {
-    let steps: Vec<_> = found.driving_steps().collect();
-    let destinations = steps.iter().skip(1).map(|step| &step.position).chain([&found.recurs_at]);
-    let hop = |(step, destination): (&&Step, &Position)| {
-        let position = destination.get(step.position.len()..).unwrap_or_default().to_vec();
-        let right = program.system.rule(step.rule).right;
-        Hop { rule: step.rule, call: program.terms.at(right, &position).unwrap_or(right), position }
+    let hop = |(rule, position): (RuleId, &Position)| {
+        let call = program.terms.at(program.system.rule(rule).right, position)?;
+        Some(Hop { rule, position: position.clone(), call })
     };
-    steps.iter().zip(destinations).map(hop).collect()
+    found.calls().filter_map(hop).collect()
 }
 
 /// The call that grows most is the likeliest mistake.

@@ -1,10 +1,11 @@
-//! Inference of the sorts within one declaration, from each term's root downwards.
+//! Inference of the sorts within declarations, from each term's root downwards.
 
 use rewriting::{Name, Signature, SortId, SortSolver, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Declaration, Term};
 
 use super::mismatch::{Mismatch, describe};
+use super::overloading::Choice;
 use super::{Typing, typing};
 use crate::names::{Meaning, meaning};
 use crate::source::Document;
@@ -12,58 +13,72 @@ use crate::{Code, Db, Diagnostic};
 
 /// After this many in one declaration, the rest are unlikely to be separate mistakes.
 const MAX_ERRORS: usize = 8;
-/// Passes over the shared constructor names, each in the other direction, before the rest are chosen.
-const CHOICE_PASSES: usize = 4;
 
 pub struct Inference<'db> {
-    db: &'db dyn Db,
-    document: Document,
+    pub db: &'db dyn Db,
+    pub document: Document,
     pub solver: SortSolver,
-    /// Symbols whose sorts are being worked out in this solver: arguments, then result.
+    /// Symbols whose sorts are being worked out in this solver.
     pub assumptions: FxHashMap<Symbol, Assumption>,
+    /// One for each declaration read so far.
+    pub inferred: Vec<Inferred>,
+    pub(super) choices: Vec<Choice<'db>>,
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Assumption {
+    /// Arguments, then result.
     pub sorts: Vec<SortId>,
     /// Each use gets its own copy.
     pub is_generic: bool,
 }
 
-/// For each node of the declaration's terms, in order.
+/// For each node of a declaration's terms, in order.
 #[derive(Clone, Default, PartialEq)]
 pub struct Inferred {
     pub sorts: Vec<SortId>,
     /// `None` for a variable, and for a name that has no meaning here.
     pub symbols: Vec<Option<Symbol>>,
-    pub sort_errors: Vec<Diagnostic>,
+    pub errors: Vec<Diagnostic>,
 }
 
-/// A use of a constructor name that several types share.
-struct Choice<'db> {
-    candidates: Vec<&'db Symbol>,
-    /// Arguments, then result.
-    sorts: Vec<SortId>,
-    term: &'db Term,
-    index: usize,
-    /// Its index in [`Inferred`].
-    slot: usize,
-}
-
-/// The state while one declaration is walked.
+/// The state while one declaration is read.
 #[derive(Default)]
-struct Walk<'db> {
-    inferred: Inferred,
+struct Walk<'db, 'a> {
+    declaration: usize,
+    is_in_pattern: bool,
+    /// The symbols that an earlier reading chose.
+    chosen: &'a [Option<Symbol>],
     variables: FxHashMap<&'db Name, SortId>,
     blamed_variables: FxHashSet<&'db Name>,
-    choices: Vec<Choice<'db>>,
     /// It met a symbol that says nothing about the sorts of its arguments.
     is_vague: bool,
 }
 
 impl<'db> Inference<'db> {
     pub fn new(db: &'db dyn Db, document: Document) -> Self {
-        Self { db, document, solver: SortSolver::default(), assumptions: FxHashMap::default() }
+        let (solver, assumptions) = Default::default();
+        Self { db, document, solver, assumptions, inferred: Vec::new(), choices: Vec::new() }
+    }
+
+    /// Checks one declaration against the signatures of its symbols.
+    pub fn alone(db: &'db dyn Db, document: Document, declaration: &'db Declaration) -> Self {
+        let mut first = Self::new(db, document);
+        let was_pattern_open = first.read_with(declaration, &[]);
+        first.settle_choices();
+        if !was_pattern_open || !first.inferred[0].errors.is_empty() {
+            return first;
+        }
+        // The right side helped to choose a constructor on the left, and may have narrowed the
+        // left side's sorts on the way. With the choice known, that is caught.
+        let mut second = Self::new(db, document);
+        second.read_with(declaration, &first.inferred[0].symbols);
+        second
+    }
+
+    /// Shared constructor names stay open until [`Self::settle_choices`].
+    pub fn read(&mut self, declaration: &'db Declaration) {
+        self.read_with(declaration, &[]);
     }
 
     pub fn assume_monomorphic(&mut self, symbol: &Symbol) {
@@ -79,54 +94,57 @@ impl<'db> Inference<'db> {
         self.solver.generalise(&self.assumptions.get(symbol)?.sorts, &mut Vec::new()).ok()
     }
 
-    pub fn infer(&mut self, declaration: &'db Declaration) -> Inferred {
-        let mut walk = Walk::default();
+    /// Whether the left side alone left a constructor open.
+    fn read_with(&mut self, declaration: &'db Declaration, chosen: &[Option<Symbol>]) -> bool {
+        let mut walk = Walk { declaration: self.inferred.len(), chosen, ..Walk::default() };
+        self.inferred.push(Inferred::default());
         let sort = self.solver.unknown();
-        match declaration {
-            Declaration::Start(start) => self.term(&start.term, sort, false, &mut walk),
-            Declaration::Case(case) => {
-                self.term(&case.left, sort, true, &mut walk);
-                self.narrow_choices(&mut walk);
-                // The case applies whatever sorts its left side leaves open, so the right side
-                // may not assume more. While a signature is being inferred they are not open yet.
-                let is_settled =
-                    self.assumptions.is_empty() && walk.choices.is_empty() && !walk.is_vague;
-                if is_settled && walk.inferred.sort_errors.is_empty() {
-                    self.solver.freeze(&walk.inferred.sorts);
+        let mut is_pattern_open = false;
+        if let Declaration::Case(case) = declaration {
+            walk.is_in_pattern = true;
+            self.term(&case.left, sort, &mut walk);
+            walk.is_in_pattern = false;
+            // The case applies whatever sorts its left side leaves open, so the right side may not
+            // assume more. While signatures are being inferred, those sorts are only not known yet.
+            if self.assumptions.is_empty() && !walk.is_vague && !case.left.root().is_variable {
+                self.narrow_choices();
+                is_pattern_open = !self.choices.is_empty();
+                let inferred = &self.inferred[walk.declaration];
+                if !is_pattern_open && inferred.errors.is_empty() {
+                    self.solver.freeze(&inferred.sorts);
                 }
-                self.term(&case.right, sort, false, &mut walk);
             }
-            _ => {}
         }
-        self.narrow_choices(&mut walk);
-        for choice in std::mem::take(&mut walk.choices) {
-            let fitting =
-                choice.candidates.iter().copied().find(|&symbol| self.fits(symbol, &choice.sorts));
-            self.choose(fitting.unwrap_or(choice.candidates[0]), &choice, &mut walk);
+        if let Some(last) = declaration.terms().pop() {
+            self.term(last, sort, &mut walk);
         }
-        walk.inferred
+        is_pattern_open
     }
 
-    fn term(&mut self, term: &'db Term, sort: SortId, is_pattern: bool, walk: &mut Walk<'db>) {
+    fn term(&mut self, term: &'db Term, sort: SortId, walk: &mut Walk<'db, '_>) {
         // What each node must be, and which node says so.
         let mut demands = vec![(sort, None); term.0.len()];
         for (index, node) in term.0.iter().enumerate() {
             let (expected, parent) = demands[index];
             let (symbol, sorts) = match node.is_variable {
                 true => (None, vec![*walk.variables.entry(&node.head.name).or_insert(expected)]),
-                false => self.symbol(term, index, expected, is_pattern && index == 0, walk),
+                false => self.symbol(term, index, expected, walk),
             };
             let found = sorts[node.arity];
             if let Err(error) = self.solver.unify(&[(expected, found)])
                 && (!node.is_variable || walk.blamed_variables.insert(&node.head.name))
             {
-                self.report(&Mismatch { term, index, parent, expected, found, error }, walk);
+                self.report(
+                    walk.declaration,
+                    &Mismatch { term, index, parent, expected, found, error },
+                );
             }
             for (place, argument) in term.arguments(index).enumerate() {
                 demands[argument] = (sorts[place], Some((index, place)));
             }
-            walk.inferred.sorts.push(found);
-            walk.inferred.symbols.push(symbol);
+            let inferred = &mut self.inferred[walk.declaration];
+            inferred.sorts.push(found);
+            inferred.symbols.push(symbol);
         }
     }
 
@@ -136,35 +154,51 @@ impl<'db> Inference<'db> {
         term: &'db Term,
         index: usize,
         expected: SortId,
-        is_being_defined: bool,
-        walk: &mut Walk<'db>,
+        walk: &mut Walk<'db, '_>,
     ) -> (Option<Symbol>, Vec<SortId>) {
         let node = &term.0[index];
+        let slot = self.inferred[walk.declaration].symbols.len();
         let mut candidates: Vec<&Symbol> =
             match meaning(self.db, self.document, node.head.name.clone(), node.arity) {
                 Meaning::Declared(symbols) => symbols.iter().collect(),
                 Meaning::Implicit(symbol) => vec![symbol],
                 Meaning::WrongArity(_) | Meaning::Broken => Vec::new(),
             };
+        if let Some(Some(chosen)) = walk.chosen.get(slot) {
+            candidates.retain(|&candidate| candidate == chosen);
+        }
         if candidates.len() > 1 {
             let mut sorts = self.unknowns(node.arity);
             sorts[node.arity] = expected;
-            let preferred = candidates[0];
-            candidates.retain(|symbol| self.fits(symbol, &sorts));
-            if candidates.len() > 1 {
-                let slot = walk.inferred.symbols.len();
-                walk.choices.push(Choice { candidates, sorts: sorts.clone(), term, index, slot });
+            let Walk { declaration, is_in_pattern, .. } = *walk;
+            let mut choice = Choice {
+                candidates,
+                sorts: sorts.clone(),
+                term,
+                index,
+                declaration,
+                slot,
+                is_in_pattern,
+            };
+            if self.narrow(&mut choice) {
+                candidates = choice.candidates;
+            } else {
+                self.choices.push(choice);
                 return (None, sorts);
             }
-            candidates.push(preferred);
         }
+        let is_being_defined = walk.is_in_pattern && index == 0;
         let sorts =
             candidates.first().and_then(|symbol| self.instantiate(symbol, is_being_defined));
         walk.is_vague |= sorts.is_none();
         (candidates.first().copied().cloned(), sorts.unwrap_or_else(|| self.unknowns(node.arity)))
     }
 
-    fn instantiate(&mut self, symbol: &Symbol, is_being_defined: bool) -> Option<Vec<SortId>> {
+    pub(super) fn instantiate(
+        &mut self,
+        symbol: &Symbol,
+        is_being_defined: bool,
+    ) -> Option<Vec<SortId>> {
         match self.assumptions.get(symbol) {
             Some(Assumption { sorts, is_generic: true }) => return self.solver.copy(sorts).ok(),
             Some(Assumption { sorts, is_generic: false }) => return Some(sorts.clone()),
@@ -179,52 +213,15 @@ impl<'db> Inference<'db> {
         })
     }
 
-    /// Settles each shared name for which only one type is left.
-    fn narrow_choices(&mut self, walk: &mut Walk<'db>) {
-        for _ in 0..CHOICE_PASSES {
-            for mut choice in std::mem::take(&mut walk.choices).into_iter().rev() {
-                let preferred = choice.candidates[0];
-                choice.candidates.retain(|symbol| self.fits(symbol, &choice.sorts));
-                match choice.candidates[..] {
-                    [] => self.choose(preferred, &choice, walk),
-                    [only] => self.choose(only, &choice, walk),
-                    _ => walk.choices.push(choice),
-                }
-            }
-        }
-    }
-
-    fn fits(&mut self, symbol: &Symbol, sorts: &[SortId]) -> bool {
-        let own = self.instantiate(symbol, false).unwrap_or_default();
-        self.solver.could_unify(&sorts.iter().copied().zip(own).collect::<Vec<_>>())
-    }
-
-    fn choose(&mut self, symbol: &Symbol, choice: &Choice<'db>, walk: &mut Walk<'db>) {
-        walk.inferred.symbols[choice.slot] = Some(symbol.clone());
-        let own = self.instantiate(symbol, false).unwrap_or_default();
-        let arguments = choice.term.arguments(choice.index).enumerate();
-        let nodes = arguments.map(|(place, argument)| (argument, Some((choice.index, place))));
-        let nodes = nodes.chain([(choice.index, None)]);
-        for ((index, parent), (&around, own)) in nodes.zip(choice.sorts.iter().zip(own)) {
-            let (expected, found) = if parent.is_some() { (own, around) } else { (around, own) };
-            if let Err(error) = self.solver.unify(&[(expected, found)]) {
-                return self.report(
-                    &Mismatch { term: choice.term, index, parent, expected, found, error },
-                    walk,
-                );
-            }
+    pub(super) fn report(&mut self, declaration: usize, mismatch: &Mismatch) {
+        let errors = &mut self.inferred[declaration].errors;
+        let has_given_up = errors.iter().any(|error| error.code == Code::TooLarge);
+        if errors.len() < MAX_ERRORS && !has_given_up {
+            errors.push(describe(&self.solver, mismatch));
         }
     }
 
     fn unknowns(&mut self, arity: usize) -> Vec<SortId> {
         (0..=arity).map(|_| self.solver.unknown()).collect()
-    }
-
-    fn report(&self, mismatch: &Mismatch, walk: &mut Walk) {
-        let errors = &mut walk.inferred.sort_errors;
-        let has_given_up = errors.iter().any(|error| error.code == Code::TooLarge);
-        if errors.len() < MAX_ERRORS && !has_given_up {
-            errors.push(describe(&self.solver, mismatch));
-        }
     }
 }

@@ -83,8 +83,8 @@ pub fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked {
         });
     }
     let symbols = if is_typed(db, document) {
-        let inferred = Inference::new(db, document).infer(declaration);
-        checked.diagnostics.extend(inferred.sort_errors);
+        let inferred = Inference::alone(db, document, declaration).inferred.remove(0);
+        checked.diagnostics.extend(inferred.errors);
         inferred.symbols
     } else {
         let symbol = |node: &TermNode| {

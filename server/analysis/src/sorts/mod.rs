@@ -8,6 +8,7 @@
 mod inference;
 mod lowering;
 mod mismatch;
+mod overloading;
 mod sketch;
 
 use rewriting::{Signature, SortName, Symbol, SymbolKind};
@@ -31,15 +32,12 @@ pub enum Typing {
     Broken,
 }
 
-/// For a group of functions without a `rule`. It has either signatures or errors.
-#[derive(Default, PartialEq, salsa::SalsaValue)]
+/// For a group of functions without a `rule`: their signatures, or else why there are none.
+#[derive(PartialEq, salsa::SalsaValue)]
 struct InferredGroup<'db> {
-    signatures: Signatures,
-    errors: Vec<SortError<'db>>,
+    signatures: FxHashMap<Symbol, Signature>,
+    error: Option<SortError<'db>>,
 }
-
-#[derive(Default, PartialEq, salsa::SalsaValue)]
-struct Signatures(FxHashMap<Symbol, Signature>);
 
 #[derive(Clone, PartialEq, salsa::SalsaValue)]
 pub struct SortError<'db> {
@@ -56,7 +54,7 @@ pub fn typing(db: &dyn Db, document: Document, symbol: Symbol) -> Typing {
         SymbolKind::Numeral => Typing::Known(Signature::constant(SortName::Int)),
         SymbolKind::Function if scope.is_typed => match leader(db, document, symbol.clone()) {
             Some(leader) => {
-                let signature = infer_group(db, document, leader.clone()).signatures.0.get(&symbol);
+                let signature = infer_group(db, document, leader.clone()).signatures.get(&symbol);
                 signature.cloned().map_or(Typing::Broken, Typing::Known)
             }
             None => Typing::Open,
@@ -74,9 +72,8 @@ pub fn infer_signatures(db: &dyn Db, document: Document) -> Vec<SortError<'_>> {
     if !is_typed(db, document) {
         return Vec::new();
     }
-    let errors =
-        |members: &[Symbol]| infer_group(db, document, members[0].clone()).errors.iter().cloned();
-    groups(db, document).iter().flat_map(errors).collect()
+    let errors = |members: &[Symbol]| infer_group(db, document, members[0].clone()).error.clone();
+    groups(db, document).iter().filter_map(errors).collect()
 }
 
 /// The declaration to blame for a [`Typing::Broken`] that its cases cause.
@@ -86,7 +83,7 @@ pub fn contradicting_case<'db>(
     symbol: &Symbol,
 ) -> Option<Item<'db>> {
     let leader = leader(db, document, symbol.clone()).clone()?;
-    Some(infer_group(db, document, leader).errors.first()?.item)
+    Some(infer_group(db, document, leader).error.as_ref()?.item)
 }
 
 /// The functions that have cases and no `rule`, grouped by what their cases mention.
@@ -127,28 +124,31 @@ fn infer_group(db: &dyn Db, document: Document, leader: Symbol) -> InferredGroup
     let cases: Vec<_> = members.iter().flat_map(|member| own_cases(db, document, member)).collect();
     let mut inference = Inference::new(db, document);
     members.iter().for_each(|member| inference.assume_monomorphic(member));
-    let mut group = InferredGroup::default();
-    for &item in &cases {
-        let errors = inference.infer(parse(db, item)).sort_errors;
-        group.errors.extend(errors.into_iter().map(|diagnostic| SortError { item, diagnostic }));
+    cases.iter().for_each(|&item| inference.read(parse(db, item)));
+    inference.settle_choices();
+    // Later errors may only follow from the first. Those that do not are found in each case alone.
+    let mut errors = cases.iter().zip(&inference.inferred).flat_map(|(&item, inferred)| {
+        inferred.errors.first().map(|error| SortError { item, diagnostic: error.clone() })
+    });
+    let signature = |member: &Symbol| {
+        let too_large = || {
+            let item = own_cases(db, document, member).next().expect("a member has a case");
+            let span = parse(db, item).name().map(|name| name.span).unwrap_or_default();
+            let message = format!("the sort of `{}` is too large to work out", member.name);
+            Box::new(SortError { item, diagnostic: Diagnostic::new(Code::TooLarge, span, message) })
+        };
+        inference
+            .signature_of(member)
+            .map(|signature| (member.clone(), signature))
+            .ok_or_else(too_large)
+    };
+    match errors
+        .next()
+        .map_or_else(|| members.iter().map(signature).collect(), |error| Err(Box::new(error)))
+    {
+        Ok(signatures) => InferredGroup { signatures, error: None },
+        Err(error) => InferredGroup { signatures: FxHashMap::default(), error: Some(*error) },
     }
-    for member in members {
-        match inference.signature_of(member) {
-            Some(signature) => drop(group.signatures.0.insert(member.clone(), signature)),
-            None if group.errors.is_empty() => {
-                group.errors.extend(own_cases(db, document, member).next().map(|item| {
-                    let span = parse(db, item).name().map(|name| name.span).unwrap_or_default();
-                    let message = format!("the sort of `{}` is too large to work out", member.name);
-                    SortError { item, diagnostic: Diagnostic::new(Code::TooLarge, span, message) }
-                }))
-            }
-            None => {}
-        }
-    }
-    if !group.errors.is_empty() {
-        group.signatures.0.clear();
-    }
-    group
 }
 
 /// The cases that parse and start with this undeclared function.
@@ -157,7 +157,7 @@ fn own_cases<'db>(
     document: Document,
     function: &Symbol,
 ) -> impl Iterator<Item = Item<'db>> {
-    let arity = function.arity;
-    let is_own = move |&item: &Item<'db>| matches!(parse(db, item), Declaration::Case(case) if case.left.root().arity == arity);
+    let (name, arity) = (function.name.clone(), function.arity);
+    let is_own = move |&item: &Item<'db>| matches!(parse(db, item), Declaration::Case(case) if case.is_for(&name, arity));
     cases_named(db, document, function.name.clone()).iter().copied().filter(is_own)
 }

@@ -1,7 +1,7 @@
 //! Sorts to show. Where a file has undeclared constructors, these come from all of their uses.
 //!
 //! Each such constructor gets one signature for the whole file, and uses that disagree with it
-//! are passed over. No error and no proof rests on this.
+//! are passed over. No error and no proof rests on this: it only shapes hovers and examples.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -56,9 +56,8 @@ impl<'db> SortView<'db> {
                 declaration: sketch.indices[&item],
             };
         }
-        let mut inference = Inference::new(db, document);
-        let declarations = vec![inference.infer(parse(db, item))];
-        let solution = Solution { solver: inference.solver, declarations, ..Solution::default() };
+        let Inference { solver, inferred, .. } = Inference::alone(db, document, parse(db, item));
+        let solution = Solution { solver, declarations: inferred, ..Solution::default() };
         Self { db, document, solution: Cow::Owned(solution), declaration: 0 }
     }
 
@@ -93,10 +92,8 @@ impl<'db> SortView<'db> {
 #[salsa::tracked]
 pub fn sketched_signature(db: &dyn Db, document: Document, symbol: Symbol) -> Signature {
     let solution = &sketch(db, document).solution;
-    let uses_agree = solution.declarations.iter().all(|declaration| {
-        declaration.sort_errors.is_empty()
-            || !declaration.symbols.iter().flatten().any(|used| *used == symbol)
-    });
+    // Where uses disagree, the first would win, and order must not matter.
+    let uses_agree = solution.declarations.iter().all(|declaration| declaration.errors.is_empty());
     let assumption = solution.assumptions.get(&symbol).filter(|_| uses_agree);
     let signature = assumption
         .and_then(|assumption| solution.solver.generalise(&assumption.sorts, &mut Vec::new()).ok());
@@ -104,18 +101,18 @@ pub fn sketched_signature(db: &dyn Db, document: Document, symbol: Symbol) -> Si
 }
 
 #[salsa::tracked]
-fn sketch(db: &dyn Db, document: Document) -> Sketch<'_> {
+fn sketch<'db>(db: &'db dyn Db, document: Document) -> Sketch<'db> {
     let mut inference = Inference::new(db, document);
     let uses = items(db, document).iter().flat_map(|&item| undeclared_uses(db, item));
     let undeclared: BTreeSet<_> =
         uses.map(|found| &found.symbol).filter(|s| s.kind == SymbolKind::Undeclared).collect();
     undeclared.iter().for_each(|symbol| inference.assume_monomorphic(symbol));
 
-    let (mut declarations, mut indices) = (Vec::new(), FxHashMap::default());
-    let mut infer = |inference: &mut _, item| {
+    let mut indices = FxHashMap::default();
+    let mut infer = |inference: &mut Inference<'db>, item| {
         indices.entry(item).or_insert_with(|| {
-            declarations.push(Inference::infer(inference, parse(db, item)));
-            declarations.len() - 1
+            inference.read(parse(db, item));
+            inference.inferred.len() - 1
         });
     };
     for members in groups(db, document).iter() {
@@ -123,6 +120,7 @@ fn sketch(db: &dyn Db, document: Document) -> Sketch<'_> {
         for item in members.iter().flat_map(|member| own_cases(db, document, member)) {
             infer(&mut inference, item);
         }
+        inference.settle_choices();
         for member in members {
             inference
                 .assumptions
@@ -132,7 +130,9 @@ fn sketch(db: &dyn Db, document: Document) -> Sketch<'_> {
     }
     items(db, document).iter().for_each(|&item| infer(&mut inference, item));
 
-    let Inference { solver, assumptions, .. } = inference;
+    inference.settle_choices();
+
+    let Inference { solver, assumptions, inferred: declarations, .. } = inference;
     let mut builders: FxHashMap<_, BTreeSet<_>> = FxHashMap::default();
     for symbol in undeclared {
         let result = solver.find(assumptions[symbol].sorts[symbol.arity]);

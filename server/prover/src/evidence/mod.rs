@@ -18,7 +18,7 @@ use rewriting::{System, Terms};
 
 pub use self::confluence::{Fork, Join, JoinProof, Overlap};
 pub use self::coverage::{CoverageProof, CoverageStep, StuckCall};
-pub use self::loops::Loop;
+pub use self::loops::{Loop, Move};
 pub use self::termination::{DependencyPair, Method, ProofStep, SizeChangeGraph, TerminationProof};
 
 /// Evidence that the checker has accepted. Nothing else can make or change one.

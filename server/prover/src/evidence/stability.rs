@@ -37,10 +37,11 @@ impl Checker<'_> {
         let mut pending = vec![(left, right)];
         while let Some((left, right)) = pending.pop() {
             if left != right && !unstable.contains(&left) && !unstable.contains(&right) {
-                if self.terms.head(left) != self.terms.head(right) {
+                if self.terms.head(left) == self.terms.head(right) {
+                    pending.extend(argument_pairs(self.terms, left, right));
+                } else if !self.system.look_alike(self.terms.head(left), self.terms.head(right)) {
                     return true;
                 }
-                pending.extend(argument_pairs(self.terms, left, right));
             }
         }
         false

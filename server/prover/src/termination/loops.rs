@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rewriting::{OutOfBudget, PatternIndex, Position, Step, Substitution, TermId};
+use rewriting::{OutOfBudget, PatternIndex, Step, Substitution, TermId};
 use rustc_hash::FxHashSet;
 
-use crate::evidence::{Checked, DependencyPair, Loop};
+use crate::evidence::{Checked, DependencyPair, Loop, Move};
 use crate::search::Search;
 
 /// What one more step costs in the order of search, in nodes of a term.
@@ -16,14 +16,14 @@ const STEP_COST: usize = 2;
 struct Unfolding {
     start: TermId,
     call: TermId,
-    /// The unfolding that this one extends by `last_move`.
+    /// The unfolding that this one extends by `edge`.
     parent: Option<usize>,
-    last_move: Move,
+    edge: Edge,
     length: usize,
 }
 
 #[derive(Clone)]
-enum Move {
+enum Edge {
     /// A step at the root of the call, which goes on with the pair's call.
     Enter(DependencyPair),
     /// A step inside an argument.
@@ -57,7 +57,7 @@ impl Search<'_> {
             start: self.caller(pair),
             call: pair.call,
             parent: None,
-            last_move: Move::Enter(*pair),
+            edge: Edge::Enter(*pair),
             length: 1,
         };
         let mut fresh: Vec<_> = pairs.iter().map(first).collect();
@@ -103,8 +103,8 @@ impl Search<'_> {
             return Ok(None);
         };
         let example = self.apply(&closing, pattern)?;
-        let (steps, recurs_at) = self.steps_of(id, &frontier.unfoldings)?;
-        Ok(self.check(Loop { pattern, steps, recurs_at, example }))
+        let moves = self.moves_of(id, &frontier.unfoldings);
+        Ok(self.check(Loop { pattern, moves, example }))
     }
 
     /// Each way to narrow the call by one step.
@@ -116,20 +116,20 @@ impl Search<'_> {
     ) -> Result<Vec<Unfolding>, OutOfBudget> {
         let entries = index.candidates(self.terms, unfolding.call, self.budget)?;
         let mut moves: Vec<_> =
-            entries.into_iter().map(|pair| (Move::Enter(pair), unfolding.call)).collect();
+            entries.into_iter().map(|pair| (Edge::Enter(pair), unfolding.call)).collect();
         for (position, subterm) in self.defined_positions(unfolding.call)? {
             if let (false, Some(symbol)) = (position.is_empty(), self.terms.symbol(subterm)) {
                 let step = |&rule| Step { position: position.clone(), rule };
                 let rules = self.system.rules_for(symbol);
                 self.budget.spend(rules.len() * position.len())?;
-                moves.extend(rules.iter().map(|rule| (Move::Compute(step(rule)), subterm)));
+                moves.extend(rules.iter().map(|rule| (Edge::Compute(step(rule)), subterm)));
             }
         }
         let mut extensions = Vec::new();
-        for (last_move, redex) in moves {
-            let (sides, position) = match &last_move {
-                Move::Enter(pair) => ((self.caller(pair), pair.call), &[][..]),
-                Move::Compute(step) => {
+        for (edge, redex) in moves {
+            let (sides, position) = match &edge {
+                Edge::Enter(pair) => ((self.caller(pair), pair.call), &[][..]),
+                Edge::Compute(step) => {
                     let rule = self.system.rule(step.rule);
                     ((rule.left, rule.right), step.position.as_slice())
                 }
@@ -141,7 +141,7 @@ impl Search<'_> {
                     start: self.apply(&unifier, unfolding.start)?,
                     call: self.apply(&unifier, call)?,
                     parent: Some(id),
-                    last_move,
+                    edge,
                     length: unfolding.length + 1,
                 });
             }
@@ -149,35 +149,16 @@ impl Search<'_> {
         Ok(extensions)
     }
 
-    /// The rewrite steps behind an unfolding, and the position at which they leave its call.
-    fn steps_of(
-        &mut self,
-        id: usize,
-        unfoldings: &[Unfolding],
-    ) -> Result<(Vec<Step>, Position), OutOfBudget> {
+    fn moves_of(&self, id: usize, unfoldings: &[Unfolding]) -> Vec<Move> {
         let history: Vec<_> =
             std::iter::successors(Some(id), |&id| unfoldings[id].parent).collect();
-        let (mut steps, mut focus) = (Vec::new(), Position::new());
-        for id in history.into_iter().rev() {
-            self.budget.spend(focus.len())?;
-            match &unfoldings[id].last_move {
-                Move::Compute(step) => {
-                    steps.push(Step {
-                        position: [&focus[..], &step.position].concat(),
-                        rule: step.rule,
-                    });
-                }
-                Move::Enter(pair) => {
-                    steps.push(Step { position: focus.clone(), rule: pair.rule });
-                    let right = self.system.rule(pair.rule).right;
-                    focus.extend(
-                        self.terms
-                            .position_of(right, pair.call)
-                            .expect("a pair's call is in its rule"),
-                    );
-                }
+        let as_move = |id: usize| match unfoldings[id].edge.clone() {
+            Edge::Compute(step) => Move::Compute(step),
+            Edge::Enter(DependencyPair { rule, call }) => {
+                let call = self.terms.position_of(self.system.rule(rule).right, call);
+                Move::Enter { rule, call: call.expect("a pair's call is in its rule") }
             }
-        }
-        Ok((steps, focus))
+        };
+        history.into_iter().rev().map(as_move).collect()
     }
 }

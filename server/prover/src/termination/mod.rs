@@ -42,7 +42,7 @@ pub fn settle(program: &mut Program, group: &[SymbolId], budget: &mut Budget) ->
         match search.with_share(suspects.len() + 1, |search| search.find_loop(&pairs)) {
             Ok(found) => {
                 // The other calls may hold a loop of their own.
-                let blamed: FxHashSet<_> = found.driving_steps().map(|step| step.rule).collect();
+                let blamed: FxHashSet<_> = found.calls().map(|(rule, _)| rule).collect();
                 let rest: Vec<_> =
                     pairs.iter().filter(|p| !blamed.contains(&p.rule)).copied().collect();
                 if rest.len() < pairs.len() && outcome.loops.len() < MAX_LOOPS {

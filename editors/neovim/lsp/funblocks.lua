@@ -1,0 +1,5 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'funblocks', 'lsp' },
+  filetypes = { 'funblocks' },
+}

@@ -1,0 +1,112 @@
+//! Very deep, very wide and very long programs get an answer or a clear refusal.
+
+use serde_json::json;
+
+use crate::support::client::Client;
+use crate::support::{NAT, check_json, codes, run};
+
+const DEPTH: usize = 100_000;
+const ADD: &str = "case add(zero, $y) => $y\ncase add(succ($x), $y) => succ(add($x, $y))\n";
+
+fn nested(symbol: &str, depth: usize, core: &str) -> String {
+    format!("{}{core}{}", format!("{symbol}(").repeat(depth), ")".repeat(depth))
+}
+
+#[test]
+fn a_deep_term_parses_checks_evaluates_and_prints() {
+    let number = nested("succ", DEPTH, "zero");
+    for types in [NAT, ""] {
+        let program = format!("{types}{ADD}init add({number}, {number})");
+        assert_eq!(codes(&check_json(&program)), [""; 0]);
+        assert!(run(&["eval", "-"], &program).stdout == nested("succ", 2 * DEPTH, "zero") + "\n");
+    }
+}
+
+#[test]
+fn a_deep_term_works_in_the_server() {
+    let mut client = Client::start(json!({}));
+    let number = nested("succ", DEPTH, "zero");
+    assert_eq!(codes(&client.open(&format!("{NAT}{ADD}init add({number}, zero)"))), [""; 0]);
+    assert_eq!(client.hover((3, 9 + 5 * DEPTH))["contents"]["value"], "zero :: Nat");
+    let lens = client.lenses().pop().unwrap();
+    assert!(client.request("workspace/executeCommand", lens["command"].clone()) == number);
+}
+
+#[test]
+fn deep_cases_get_their_verdicts() {
+    let (pattern, number) = (nested("succ", DEPTH, "$n"), nested("succ", DEPTH, "zero"));
+    let table = [
+        (format!("case f({pattern}) => f($n)"), vec!["missing-case"]),
+        (format!("case f($n) => f({pattern})"), vec!["non-termination"]),
+        (format!("case f => {number}\ncase f => succ({number})"), vec!["non-confluence"]),
+        (format!("case f($n) => {}", nested("f", DEPTH, "$n")), vec!["non-termination"]),
+        (format!("case f => {}", nested("", DEPTH, "zero")), vec![]),
+        (format!("case f => {}", "succ(".repeat(DEPTH)), vec!["syntax-error"]),
+        (format!("eval {}", nested("succ", DEPTH, "true")), vec!["sort-mismatch"]),
+        (format!("type Box $t :: box $t\neval {}", nested("box", DEPTH, "zero")), vec![]),
+        (format!("rule f :: {}", nested("List ", DEPTH, "Nat")), vec!["too-large"]),
+        (
+            format!("eval wide({}zero)", "zero, ".repeat(DEPTH)),
+            vec!["too-large", "undeclared-symbol"],
+        ),
+    ];
+    for (program, expected) in table {
+        let diagnostics = check_json(&format!("{NAT}{program}"));
+        let mut found = codes(&diagnostics);
+        found.sort_unstable();
+        assert_eq!(found, expected, "{}", &program[..40]);
+        assert!(
+            run(&["check", "-"], format!("{NAT}{program}")).stdout.len() < 10_000,
+            "long lines are not drawn"
+        );
+    }
+}
+
+#[test]
+fn a_long_chain_of_inferred_functions_overflows_nothing() {
+    let chain: String =
+        (0..10_000).map(|index| format!("case f{index}($n) => f{}($n)\n", index + 1)).collect();
+    let program = format!("{NAT}eval f0(zero)\n{chain}case f10000($n) => succ($n)");
+    assert_eq!(codes(&check_json(&program)), [""; 0]);
+    assert_eq!(run(&["eval", "-"], &program).stdout, "succ(zero)\n");
+}
+
+#[test]
+fn one_conflict_is_found_among_thousands_of_cases() {
+    let table: String = (0..5_000)
+        .map(|index| format!("case f({}, {}) => true\n", index / 70, index % 70))
+        .collect();
+    let found = check_json(&format!(
+        "// allow: missing-case\nrule f :: Int -> Int => Bool\n{table}case f(40, 40) => false"
+    ));
+    assert_eq!(codes(&found), ["non-confluence"]);
+    assert!(run(&["confluence", "-"], &table).stdout.starts_with("YES\n"));
+}
+
+#[test]
+fn endless_and_unprintable_results_are_refused() {
+    let growing = run(
+        &["eval", "-"],
+        "case from($n) => cons($n, $n, $n, $n, $n, $n, $n, from(s($n)))\neval from(z)",
+    );
+    assert_eq!((growing.status, growing.stdout.as_str()), (1, ""));
+    assert!(growing.stderr.contains("MiB of memory"), "{}", growing.stderr);
+
+    let doubling = run(
+        &["eval", "-"],
+        format!("case two($x) => pair($x, $x)\neval {}", nested("two", 64, "a")),
+    );
+    assert!(
+        doubling.status == 1 && doubling.stderr.contains("too many to print"),
+        "{}",
+        doubling.stderr
+    );
+}
+
+#[test]
+fn a_huge_file_is_refused() {
+    let huge = "é".repeat(17 << 20);
+    assert_eq!(codes(&check_json(&huge)), ["too-large"]);
+    assert_eq!(run(&["eval", "-"], &huge).status, 1);
+    assert!(run(&["termination", "-"], &huge).stdout.starts_with("MAYBE\n"));
+}

@@ -1,0 +1,9 @@
+//! Tests that drive the real binary, through its arguments and over standard input and output.
+
+mod cases;
+mod command_line;
+mod extremes;
+mod server;
+mod server_evaluation;
+mod server_properties;
+mod support;
