@@ -3,6 +3,8 @@ local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
 vim.opt.runtimepath:prepend(plugin)
 vim.cmd('runtime! plugin/funblocks.lua ftdetect/funblocks.lua')
 
+vim.o.showmode = false
+
 local passed = 0
 local function expect(what, condition)
   assert(vim.wait(30000, condition, 10), 'failed: ' .. what)

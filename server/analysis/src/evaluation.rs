@@ -1,16 +1,17 @@
 //! Evaluate: prepared from the database, and then run without it, on any thread.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
 use engine::{Evaluator, Limits, Reached, Stop};
 use prover::evidence::combine::Dependents;
-use rewriting::{Cancellation, Printer, Program, Symbol, TermId};
+use rewriting::{Cancellation, Printer, Program, Symbol, SymbolKind, TermId};
 use rustc_hash::FxHashMap;
 use syntax::{Keyword, Span};
 
 use crate::functions::{call_graph, definition, is_function, rules};
-use crate::names::{headers, scope};
+use crate::names::{headers, is_of_broken_type, scope};
 use crate::slice::{CaseOrder, Slice};
 use crate::sorts::{Lowered, check, contradicting_case};
 use crate::source::{Document, Item, guest_item, items, layout, parse};
@@ -134,7 +135,7 @@ pub fn previews(db: &dyn Db, document: Document) -> Vec<Option<String>> {
 /// Whether Evaluate is seen to end on this closed term.
 #[salsa::tracked(returns(copy))]
 pub fn evaluation_ends(db: &dyn Db, document: Document, term: Arc<Lowered>) -> bool {
-    blocking_function(db, document, &term).is_none()
+    blocking_symbol(db, document, &term).is_none()
         && prepare(db, document, &[&term])[0].run(GLANCE, &Cancellation::default()).is_ok()
 }
 
@@ -159,27 +160,26 @@ fn prepare(db: &dyn Db, document: Document, terms: &[&Lowered]) -> Vec<Evaluatio
 
 fn runnable_term<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Lowered> {
     let term = check(db, item).lowered.as_deref()?;
-    blocking_function(db, item.document(db), term).is_none().then_some(term)
+    blocking_symbol(db, item.document(db), term).is_none().then_some(term)
 }
 
-/// A function with an error that `term` uses, directly or not.
-fn blocking_function<'a>(
+/// A symbol that `term` uses, directly or not, and that has a declaration with an error.
+fn blocking_symbol<'a>(
     db: &'a dyn Db,
     document: Document,
     term: &'a Lowered,
 ) -> Option<&'a Symbol> {
-    let mut symbols: Vec<_> = term.symbols(0).collect();
-    symbols.dedup();
-    symbols.into_iter().filter(|&symbol| is_function(db, document, symbol.clone())).find_map(
-        |function| {
-            let is_broken = rules(db, document, function.clone()).is_incomplete;
-            if is_broken {
-                Some(function)
-            } else {
-                blocker(db, document, function.clone()).as_ref()
-            }
-        },
-    )
+    let symbols: BTreeSet<_> = term.symbols(0).collect();
+    symbols.into_iter().find_map(|symbol| {
+        let is_function = is_function(db, document, symbol.clone());
+        let is_broken = is_of_broken_type(db, document, symbol.clone())
+            || (is_function && rules(db, document, symbol.clone()).is_incomplete);
+        if is_broken {
+            Some(symbol)
+        } else {
+            is_function.then(|| blocker(db, document, symbol.clone()))?.as_ref()
+        }
+    })
 }
 
 #[salsa::tracked]
@@ -192,9 +192,19 @@ fn blockers(db: &dyn Db, document: Document) -> FxHashMap<Symbol, Symbol> {
     let graph = call_graph(db, document);
     let users =
         Dependents::new(graph.functions.iter().map(|(_, links)| graph.indices_of(&links.uses)));
-    let reached = users.reach(|index| graph.functions[index].1.is_incomplete);
-    let entry = |((function, _), blocker): (&(Symbol, _), Option<usize>)| {
-        Some((function.clone(), graph.functions[blocker?].0.clone()))
+    let own_blocker = |index: usize| {
+        let (function, links) = &graph.functions[index];
+        let constructor = || {
+            links
+                .constructors
+                .iter()
+                .find(|&symbol| is_of_broken_type(db, document, symbol.clone()))
+        };
+        links.is_incomplete.then_some(function).or_else(constructor)
+    };
+    let reached = users.reach(|index| own_blocker(index).is_some());
+    let entry = |((function, _), user): (&(Symbol, _), Option<usize>)| {
+        Some((function.clone(), own_blocker(user?)?.clone()))
     };
     graph.functions.iter().zip(reached).filter_map(entry).collect()
 }
@@ -215,9 +225,19 @@ fn refusal<'db>(db: &'db dyn Db, item: Item<'db>) -> Refusal {
             .and_then(declaration_of)
             .unwrap_or(item)
     };
-    let function =
-        check(db, item).lowered.as_deref().and_then(|term| blocking_function(db, document, term));
-    let broken_case = function
-        .and_then(|function| definition(db, document, function.clone()).broken_cases.first());
-    Refusal::Broken(layout(db, document).span(cause(broken_case.copied().unwrap_or(item))))
+    let culprit = |symbol: &Symbol| match (
+        definition(db, document, symbol.clone()).broken_cases.first(),
+        &symbol.kind,
+    ) {
+        (Some(&case), _) => Some(cause(case)),
+        (None, SymbolKind::Constructor(sort)) => {
+            Some(headers(db, document)[scope(db, document).sort_site(sort)?.header])
+        }
+        (None, _) => None,
+    };
+    let blocker =
+        check(db, item).lowered.as_deref().and_then(|term| blocking_symbol(db, document, term));
+    Refusal::Broken(
+        layout(db, document).span(blocker.and_then(culprit).unwrap_or_else(|| cause(item))),
+    )
 }

@@ -37,6 +37,8 @@ pub struct Links {
     pub calls: Vec<Symbol>,
     /// The functions on either side.
     pub uses: Vec<Symbol>,
+    /// The constructors on either side.
+    pub constructors: Vec<Symbol>,
     pub is_left_linear: bool,
     pub is_incomplete: bool,
 }
@@ -97,19 +99,15 @@ pub fn is_function(db: &dyn Db, document: Document, symbol: Symbol) -> bool {
 #[salsa::tracked]
 fn links(db: &dyn Db, document: Document, function: Symbol) -> Links {
     let rules = rules(db, document, function);
-    let functions_on = |sides: &[usize]| {
-        let symbols =
-            rules.cases.iter().flat_map(|case| sides.iter().flat_map(|&side| case.symbols(side)));
-        let distinct: BTreeSet<_> = symbols.collect();
-        distinct
-            .into_iter()
-            .filter(|&symbol| is_function(db, document, symbol.clone()))
-            .cloned()
-            .collect()
-    };
+    let on_side =
+        |side| rules.cases.iter().flat_map(|case| case.symbols(side)).collect::<BTreeSet<_>>();
+    let (left, right) = (on_side(0), on_side(1));
+    let is_function = |symbol: &&Symbol| is_function(db, document, (*symbol).clone());
+    let is_constructor = |symbol: &&Symbol| matches!(symbol.kind, SymbolKind::Constructor(_));
     Links {
-        calls: functions_on(&[1]),
-        uses: functions_on(&[0, 1]),
+        calls: right.iter().copied().filter(is_function).cloned().collect(),
+        uses: left.union(&right).copied().filter(is_function).cloned().collect(),
+        constructors: left.union(&right).copied().filter(is_constructor).cloned().collect(),
         is_left_linear: rules.cases.iter().all(|case| case.is_left_linear()),
         is_incomplete: rules.is_incomplete,
     }

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Db;
 use crate::functions::{definition, is_function, lowered, rules};
-use crate::names::{Meaning, constructors, is_typed, meaning};
+use crate::names::{Meaning, data_type, is_typed, meaning};
 use crate::sorts::{Lowered, Node, Typing, sketched_signature, typing};
 use crate::source::Document;
 
@@ -34,6 +34,8 @@ pub struct Slice<'db> {
     document: Document,
     order: CaseOrder,
     pub program: Program,
+    /// It met a type of which not all constructors are known.
+    pub has_broken_type: bool,
     ids: FxHashMap<Symbol, SymbolId>,
     included: FxHashSet<SymbolId>,
 }
@@ -45,6 +47,7 @@ impl<'db> Slice<'db> {
             document,
             order,
             program: Program::default(),
+            has_broken_type: false,
             ids: FxHashMap::default(),
             included: FxHashSet::default(),
         }
@@ -143,11 +146,14 @@ impl<'db> Slice<'db> {
             for node in signature.sorts().flat_map(|sort| &sort.0) {
                 if let SortNode::Named { name: SortName::Declared(name), .. } = node
                     && types.insert(name.clone())
-                    && let Some(constructors) = constructors(db, document, name.clone())
                 {
+                    let declared = data_type(db, document, name.clone());
                     let constructors =
-                        constructors.iter().map(|symbol| self.include(symbol)).collect();
-                    self.program.system.add_type(name.clone(), constructors);
+                        declared.constructors.iter().map(|symbol| self.include(symbol)).collect();
+                    match declared.is_whole {
+                        true => self.program.system.add_type(name.clone(), constructors),
+                        false => self.has_broken_type = true,
+                    }
                 }
             }
             self.program.system.entry_mut(id).signature = Some(signature);

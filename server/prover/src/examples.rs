@@ -19,6 +19,8 @@ const EXTRA_DEPTH: usize = 4;
 /// The smallest values of a sort up to a depth. `None` is the one sort of an untyped program.
 pub type ValueCache = FxHashMap<(Option<Sort>, usize), Vec<TermId>>;
 
+type VariableSorts = Vec<(Variable, Option<Sort>)>;
+
 impl Search<'_> {
     /// At most `count` ways to close `term` with values. None if it is ill sorted.
     pub fn closings(
@@ -44,10 +46,7 @@ impl Search<'_> {
     }
 
     /// The most general sort of each variable, or `None` if `term` is ill sorted.
-    fn variable_sorts(
-        &mut self,
-        term: TermId,
-    ) -> Result<Option<Vec<(Variable, Option<Sort>)>>, OutOfBudget> {
+    fn variable_sorts(&mut self, term: TermId) -> Result<Option<VariableSorts>, OutOfBudget> {
         self.charge(term)?;
         let variables = self.terms.variables(term);
         let signature = |symbol| self.system.entry(symbol).signature.as_ref();
@@ -131,7 +130,10 @@ impl Search<'_> {
         };
         match sort.name() {
             Some(SortName::Int) => self.symbols_of_kind(&SymbolKind::Numeral),
-            Some(name) => system.constructors(name).unwrap_or_default().to_vec(),
+            Some(name @ SortName::Declared(declared)) => match system.constructors(name) {
+                Some(all) => all.to_vec(),
+                None => self.symbols_of_kind(&SymbolKind::Constructor(declared.clone())),
+            },
             // Any sort will do. Undeclared constants that fit anywhere read best, if there are any.
             None => {
                 let mut constants = self.symbols_of_kind(&SymbolKind::Undeclared);

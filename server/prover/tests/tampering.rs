@@ -1,8 +1,8 @@
 //! The checker accepts what the search finds, and rejects it once it is tampered with.
 
 use funblocks_prover::evidence::{
-    Checker, CoverageProof, CoverageStep, DependencyPair, Evidence, Fork, JoinProof, Loop, Method, Move, ProofStep,
-    Rejection, StuckCall, TerminationProof,
+    Checker, CoverageProof, CoverageStep, DependencyPair, Evidence, Fork, JoinProof, Loop, Method,
+    Move, ProofStep, Rejection, StuckCall, TerminationProof,
 };
 use funblocks_prover::{confluence, coverage, termination};
 use rewriting::{

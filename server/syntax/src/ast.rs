@@ -103,6 +103,8 @@ pub struct Broken {
     /// Of the type, or of the function that the rule or case belongs to.
     pub name: Option<Identifier>,
     pub constructors: Vec<Identifier>,
+    /// Of a `type`: the constructors before the mistake, which can be read in full.
+    pub readable_part: Option<TypeDeclaration>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -150,6 +152,15 @@ impl Declaration {
             Self::Case(case) => Some(case.left.root()).filter(|r| !r.is_variable).map(|r| &r.head),
             Self::Start(_) => None,
             Self::Broken(broken) => broken.name.as_ref(),
+        }
+    }
+
+    /// A `type`, or as much of one as can be read.
+    pub fn as_type(&self) -> Option<&TypeDeclaration> {
+        match self {
+            Self::Type(declaration) => Some(declaration),
+            Self::Broken(broken) => broken.readable_part.as_ref(),
+            _ => None,
         }
     }
 

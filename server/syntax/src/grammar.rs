@@ -8,7 +8,7 @@ use crate::salvage::salvage;
 use crate::slips::{Failure, explain};
 use crate::term_parser::term;
 use crate::{
-    Case, Constructor, Declaration, Identifier, Keyword, RuleDeclaration, SortExpression,
+    Broken, Case, Constructor, Declaration, Identifier, Keyword, RuleDeclaration, SortExpression,
     SortPiece, Start, TypeDeclaration,
 };
 
@@ -25,7 +25,18 @@ pub fn parse(text: &str, lacks_separator: bool) -> Declaration {
         Ok(declaration) => return declaration,
         Err(failure) => failure,
     };
-    Declaration::Broken(salvage(&tokens, explain(&tokens, &failure)))
+    let broken = salvage(&tokens, explain(&tokens, &failure));
+    Declaration::Broken(Broken { readable_part: readable_part(&tokens, &failure), ..broken })
+}
+
+/// Adding a constructor passes through syntax errors, which should not unsettle the others.
+fn readable_part(tokens: &[Token], failure: &Failure) -> Option<TypeDeclaration> {
+    let &Failure::Unexpected { at, .. } = failure else { return None };
+    let last_bar = tokens.iter().take(at).rposition(|token| token.kind == Kind::Bar)?;
+    match declaration(&tokens[..last_bar]) {
+        Ok(Declaration::Type(declaration)) => Some(declaration),
+        _ => None,
+    }
 }
 
 fn declaration<'a>(tokens: Tokens<'a>) -> Result<Declaration, Failure> {

@@ -22,7 +22,7 @@ pub fn salvage(tokens: &[Token], error: SyntaxError) -> Broken {
         }
         constructors.extend(alternatives.filter_map(first_name).map(Token::identifier));
     }
-    Broken { error, keyword, name: name.map(Token::identifier), constructors }
+    Broken { error, keyword, name: name.map(Token::identifier), constructors, readable_part: None }
 }
 
 /// The keyword that is there, was misspelt or was left out, and the tokens that follow it.

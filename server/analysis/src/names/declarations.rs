@@ -2,7 +2,9 @@
 
 use rewriting::{Name, Signature, Sort, SortName, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{Declaration, Identifier, Keyword, RuleDeclaration, Span, TypeDeclaration};
+use syntax::{
+    Constructor, Declaration, Identifier, Keyword, RuleDeclaration, Span, TypeDeclaration,
+};
 
 use super::MAX_ARITY;
 use super::sort_expression::{KnownSort, SortReader};
@@ -18,12 +20,20 @@ pub struct Scope {
     pub diagnostics: Vec<Diagnostic<Site>>,
     sorts: FxHashMap<Name, KnownSort>,
     sort_sites: FxHashMap<Name, Site>,
-    constructors: FxHashMap<Name, Vec<Symbol>>,
+    types: FxHashMap<Name, DataType>,
     symbols: FxHashMap<Name, Vec<Symbol>>,
     signatures: FxHashMap<Symbol, Signature>,
     symbol_sites: FxHashMap<Symbol, Site>,
     /// The names whose declaration has an error, and that declaration.
     broken: FxHashMap<Name, Site>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DataType {
+    /// Those that have no error themselves.
+    pub constructors: Vec<Symbol>,
+    /// Its declaration has no error, so these are all.
+    pub is_whole: bool,
 }
 
 /// A span within one of the [`headers`].
@@ -83,9 +93,12 @@ impl Scope {
         self.signatures.get(symbol)
     }
 
-    pub fn constructors(&self, sort: &str) -> Option<&[Symbol]> {
-        let constructors = self.constructors.get(sort)?;
-        constructors.iter().all(|symbol| !self.is_broken(&symbol.name)).then_some(constructors)
+    pub fn data_type(&self, sort: &str) -> DataType {
+        let Some(declared) = self.types.get(sort) else { return DataType::default() };
+        let is_sound = |symbol: &&Symbol| !self.is_broken(&symbol.name);
+        let constructors: Vec<_> = declared.constructors.iter().filter(is_sound).cloned().collect();
+        let is_whole = declared.is_whole && constructors.len() == declared.constructors.len();
+        DataType { constructors, is_whole }
     }
 
     /// `None` for what is predeclared or not declared.
@@ -109,10 +122,7 @@ impl Scope {
     fn declare_sort(&mut self, header: usize, declaration: &Declaration) -> Option<(Name, Site)> {
         let identifier = declaration.name()?;
         let (name, site) = (identifier.name.clone(), Site { header, span: identifier.span });
-        let arity = match declaration {
-            Declaration::Type(declaration) => Some(declaration.parameters.len()),
-            _ => None,
-        };
+        let arity = declaration.as_type().map(|declaration| declaration.parameters.len());
         let first = *self.sort_sites.entry(name.clone()).or_insert(site);
         let sort = KnownSort {
             name: SortName::Declared(name.clone()),
@@ -131,66 +141,70 @@ impl Scope {
         declaration: &Declaration,
         repetition: Option<Site>,
     ) {
-        let names: Vec<&Identifier> = match declaration {
+        let site = |name: &Identifier| Site { header, span: name.span };
+        let mut names: Vec<&Identifier> = match declaration {
             Declaration::Type(declaration) => {
                 declaration.constructors.iter().map(|c| &c.name).collect()
             }
             Declaration::Broken(broken) => broken.constructors.iter().collect(),
             _ => Vec::new(),
         };
-        let site = |name: &Identifier| Site { header, span: name.span };
-        if let Declaration::Type(declaration) = declaration
-            && let Some(signatures) = self.constructor_signatures(header, declaration)
-            && repetition.is_none()
-        {
-            let sort = &declaration.name.name;
-            let declare = |(name, signature): (&Identifier, Signature)| {
+        if let Some(readable) = declaration.as_type() {
+            let sort = &readable.name.name;
+            let signatures = self.constructor_signatures(header, readable);
+            let sound =
+                readable.constructors.iter().zip(signatures).filter(|_| repetition.is_none());
+            let mut constructors = Vec::new();
+            let mut declared = FxHashSet::default();
+            for (name, signature) in
+                sound.filter_map(|(constructor, signature)| Some((&constructor.name, signature?)))
+            {
                 let symbol =
                     self.declare(&name.name, SymbolKind::Constructor(sort.clone()), signature);
                 self.symbol_sites.insert(symbol.clone(), site(name));
-                symbol
-            };
-            let constructors = names.into_iter().zip(signatures).map(declare).collect();
-            self.constructors.insert(sort.clone(), constructors);
-        } else {
-            self.broken.extend(
-                names.into_iter().map(|name| (name.name.clone(), repetition.unwrap_or(site(name)))),
-            );
+                constructors.push(symbol);
+                declared.insert(name.span);
+            }
+            names.retain(|name| !declared.contains(&name.span));
+            let is_whole = names.is_empty() && matches!(declaration, Declaration::Type(_));
+            self.types.insert(sort.clone(), DataType { constructors, is_whole });
         }
+        self.broken.extend(
+            names.into_iter().map(|name| (name.name.clone(), repetition.unwrap_or(site(name)))),
+        );
     }
 
+    /// `None` for each constructor that has an error.
     fn constructor_signatures(
         &mut self,
         header: usize,
         declaration: &TypeDeclaration,
-    ) -> Option<Vec<Signature>> {
-        let mut reader = SortReader::new(&self.sorts, &declaration.parameters, false);
-        reader.errors.extend(repetitions("the parameter `$", &declaration.parameters));
-        reader.errors.extend(repetitions(
-            "the constructor `",
-            declaration.constructors.iter().map(|c| &c.name),
-        ));
-        let result = Sort::generic(
-            SortName::Declared(declaration.name.name.clone()),
-            declaration.parameters.len(),
-        );
-        let mut signatures = Vec::new();
-        for constructor in &declaration.constructors {
-            let arguments = reader.sequence(&constructor.arguments);
-            reader.errors.extend(too_many(
-                &constructor.name,
-                arguments.len().max(declaration.parameters.len()),
-            ));
-            if reader.errors.is_empty() {
-                signatures.push(Signature {
-                    parameters: reader.parameters.clone(),
-                    arguments,
-                    result: result.clone(),
-                });
-            }
+    ) -> Vec<Option<Signature>> {
+        let TypeDeclaration { name, parameters, constructors } = declaration;
+        let mut errors = repetitions("the parameter `$", parameters);
+        errors.extend(too_many(name, parameters.len()));
+        if !self.accept(header, errors) {
+            return Vec::new();
         }
-        let SortReader { errors, is_guessing, .. } = reader;
-        (self.accept(header, errors) && !is_guessing).then_some(signatures)
+        self.accept(header, repetitions("the constructor `", constructors.iter().map(|c| &c.name)));
+        let result = Sort::generic(SortName::Declared(name.name.clone()), parameters.len());
+        let mut reader = SortReader::new(&self.sorts, parameters, false);
+        let mut seen = FxHashSet::default();
+        let signature = |constructor: &Constructor| {
+            let arguments = reader.sequence(&constructor.arguments)?;
+            let excess = too_many(&constructor.name, arguments.len());
+            let is_sound = excess.is_none() && seen.insert(constructor.name.name.clone());
+            reader.errors.extend(excess);
+            is_sound.then(|| Signature {
+                parameters: reader.parameters.clone(),
+                arguments,
+                result: result.clone(),
+            })
+        };
+        let signatures = constructors.iter().map(signature).collect();
+        let errors = reader.errors;
+        self.accept(header, errors);
+        signatures
     }
 
     fn declare_function(&mut self, header: usize, declaration: &Declaration) {
@@ -215,11 +229,12 @@ impl Scope {
         let mut reader = SortReader::new(&self.sorts, &rule.parameters, true);
         reader.errors.extend(repetitions("the parameter `$", &rule.parameters));
         reader.errors.extend(too_many(&rule.name, rule.parameters.len().max(rule.sorts.len() - 1)));
+        let sorts: Vec<_> = rule.sorts.iter().map(|sort| reader.single(sort)).collect();
+        let SortReader { parameters, errors, .. } = reader;
+        let is_sound = self.accept(header, errors);
         let mut arguments: Vec<_> =
-            rule.sorts.iter().filter_map(|sort| reader.single(sort)).collect();
-        let SortReader { parameters, errors, is_guessing, .. } = reader;
-        let is_sound = self.accept(header, errors) && !is_guessing;
-        let result = arguments.pop().filter(|_| is_sound)?;
+            sorts.into_iter().collect::<Option<_>>().filter(|_| is_sound)?;
+        let result = arguments.pop()?;
         Some(Signature { parameters, arguments, result })
     }
 
@@ -236,9 +251,8 @@ impl Scope {
                 ));
             }
         }
-        if constructors.len() == TRUTH_VALUES.len() {
-            self.constructors.insert(BOOL.into(), constructors);
-        }
+        let is_whole = constructors.len() == TRUTH_VALUES.len();
+        self.types.insert(BOOL.into(), DataType { constructors, is_whole });
     }
 
     fn declare(&mut self, name: &Name, kind: SymbolKind, signature: Signature) -> Symbol {

@@ -11,7 +11,7 @@ use rewriting::{Name, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 use syntax::{Declaration, Keyword};
 
-pub use self::declarations::{Site, headers, scope, too_many};
+pub use self::declarations::{DataType, Site, headers, scope, too_many};
 pub use self::undeclared::{has_undeclared_constructors, name_warnings, undeclared_uses};
 use crate::Db;
 use crate::source::{Document, Item, items, parse};
@@ -66,10 +66,17 @@ pub fn is_typed(db: &dyn Db, document: Document) -> bool {
     scope(db, document).is_typed
 }
 
-/// `None` if the type's declaration has an error.
-#[salsa::tracked(returns(as_deref))]
-pub fn constructors(db: &dyn Db, document: Document, sort: Name) -> Option<Vec<Symbol>> {
-    scope(db, document).constructors(&sort).map(<[_]>::to_vec)
+#[salsa::tracked]
+pub fn data_type(db: &dyn Db, document: Document, sort: Name) -> DataType {
+    scope(db, document).data_type(&sort)
+}
+
+/// Whether `symbol` is a constructor of a type that has an error somewhere else.
+#[salsa::tracked(returns(copy))]
+pub fn is_of_broken_type(db: &dyn Db, document: Document, symbol: Symbol) -> bool {
+    let SymbolKind::Constructor(sort) = symbol.kind else { return false };
+    !data_type(db, document, sort.clone()).is_whole
+        && scope(db, document).sort_site(&sort).is_some()
 }
 
 /// The cases that start with `name`, broken ones too, in order. `7` has those of `007` too.

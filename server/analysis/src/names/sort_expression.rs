@@ -14,14 +14,13 @@ pub struct KnownSort {
     pub arity: Option<usize>,
 }
 
-/// Reads the sorts of one declaration.
+/// Reads the sorts of one declaration. It gives `None` for an error, here or in a sort's own
+/// declaration.
 pub struct SortReader<'a> {
     sorts: &'a FxHashMap<Name, KnownSort>,
     may_add_parameters: bool,
     pub parameters: Vec<Name>,
     pub errors: Vec<Diagnostic>,
-    /// It met a sort whose own declaration has an error, so its results mean nothing.
-    pub is_guessing: bool,
 }
 
 /// What is known between one pair of parentheses, or outside all.
@@ -39,12 +38,12 @@ impl<'a> SortReader<'a> {
         may_add_parameters: bool,
     ) -> Self {
         let parameters = parameters.iter().map(|parameter| parameter.name.clone()).collect();
-        Self { sorts, may_add_parameters, parameters, errors: Vec::new(), is_guessing: false }
+        Self { sorts, may_add_parameters, parameters, errors: Vec::new() }
     }
 
     /// The arguments of a constructor.
-    pub fn sequence(&mut self, pieces: &[SortPiece]) -> Vec<Sort> {
-        self.read(pieces, true).unwrap_or_default()
+    pub fn sequence(&mut self, pieces: &[SortPiece]) -> Option<Vec<Sort>> {
+        self.read(pieces, true)
     }
 
     /// What stands between two arrows.
@@ -88,7 +87,6 @@ impl<'a> SortReader<'a> {
 
     fn named(&mut self, Identifier { name, span }: &Identifier) -> Option<SortNode> {
         if let Some(sort) = self.sorts.get(name) {
-            self.is_guessing |= sort.arity.is_none();
             return Some(SortNode::Named { name: sort.name.clone(), arity: sort.arity? });
         }
         let is_like_parameter = self.parameters.contains(name) || name.chars().count() == 1;

@@ -22,8 +22,11 @@ pub struct Use {
     has_variable_twin: bool,
 }
 
-/// A warning with the declaration that its place is in, and the same for its related place.
+/// Each place is a declaration and a span within it.
 pub type Warning<'db> = Diagnostic<(Item<'db>, Span)>;
+
+/// For one arity of a name: whether it has cases, its number of uses, and the index of the first.
+type Tally = (bool, usize, Reverse<usize>);
 
 /// Functions that have only cases are included, and numerals are not.
 #[salsa::tracked(returns(deref))]
@@ -69,8 +72,7 @@ pub fn name_warnings(db: &dyn Db, document: Document) -> Vec<Warning<'_>> {
     let uses: Vec<_> = items(db, document).iter().flat_map(with_item).collect();
 
     // A name is meant to have the arity that has cases, or else the most uses, or else came first.
-    let mut tallies: FxHashMap<&Name, BTreeMap<usize, (bool, usize, Reverse<usize>)>> =
-        FxHashMap::default();
+    let mut tallies: FxHashMap<&Name, BTreeMap<usize, Tally>> = FxHashMap::default();
     for (index, (_, Use { symbol, .. })) in uses.iter().enumerate() {
         let first = (symbol.kind == SymbolKind::Function, 0, Reverse(index));
         tallies.entry(&symbol.name).or_default().entry(symbol.arity).or_insert(first).1 += 1;

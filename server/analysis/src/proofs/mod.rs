@@ -54,8 +54,8 @@ fn attempt_overlaps(db: &dyn Db, document: Document, function: Symbol) -> Attemp
     attempt_twice(slice, question)
 }
 
-/// `None` where a case is broken or has an undeclared name in its pattern. What that case was
-/// meant to cover is not known, and it has a diagnostic already.
+/// `None` where a case or a type is broken, or a pattern has an undeclared name. What was meant to
+/// be covered is then not known, and there is a diagnostic already.
 #[salsa::tracked(returns(as_ref))]
 fn attempt_coverage(db: &dyn Db, document: Document, function: Symbol) -> Option<Attempt> {
     let rules = rules(db, document, function.clone());
@@ -66,7 +66,7 @@ fn attempt_coverage(db: &dyn Db, document: Document, function: Symbol) -> Option
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
     let question = Question::Coverage(slice.include(&function));
     slice.include_example_material();
-    Some(attempt(slice, question))
+    (!slice.has_broken_type).then(|| attempt(slice, question))
 }
 
 fn attempt_twice(mut slice: Slice, question: Question) -> Attempt {

@@ -44,19 +44,18 @@ impl<'a> Renderer<'a> {
 
     fn draw(&self, diagnostic: &Diagnostic, colour: Color) -> Option<String> {
         let name = self.source.name.as_str();
-        let primary = (diagnostic.place, diagnostic.label.as_deref(), colour);
+        let primary = (diagnostic.place, diagnostic.label.as_deref().unwrap_or("here"), colour);
         let related = diagnostic
             .related
             .iter()
-            .map(|label| (label.place, Some(label.text.as_str()), Color::Magenta));
+            .map(|label| (label.place, label.text.as_str(), Color::Magenta));
         let mut labels: Vec<_> = related.chain([primary]).collect();
         if !labels.iter().all(|&(span, ..)| self.is_drawable(span)) {
             return None;
         }
         labels.sort_by_key(|&(span, ..)| span);
-        let label = |(span, text, colour): (Span, Option<&str>, _)| {
-            let label = Label::new((name, span.range())).with_color(colour);
-            text.into_iter().fold(label, Label::with_message)
+        let label = |(span, text, colour): (Span, _, _)| {
+            Label::new((name, span.range())).with_message(text).with_color(colour)
         };
         let report = Report::build(ReportKind::Error, (name, diagnostic.place.range()))
             .with_config(Config::new().with_index_type(IndexType::Byte))

@@ -172,6 +172,7 @@ fn an_error_blocks_only_the_terms_that_depend_on_it() {
         "case inner($n) => succ(true)",
         "rule inner :: Natural => Nat",
         "type Box :: inner Natural",
+        "type Box :: inner Nat | (",
         "case inner(zero) => zero; case inner(succ($n)) => true",
     ];
     for culprit in culprits {
