@@ -1,0 +1,35 @@
+// What the server offers beyond standard LSP.
+
+import type { Position, TextDocumentIdentifier } from 'vscode-languageclient';
+
+export const LANGUAGE = 'funblocks';
+
+/** The language client registers these ids itself, so the palette's commands have others. */
+export const ServerCommand = {
+  evaluate: 'funblocks.evaluate',
+  evaluateTerm: 'funblocks.evaluateTerm',
+  showProof: 'funblocks.showProof',
+} as const;
+
+export type Verdict = 'yes' | 'no' | 'maybe' | 'checking';
+
+export interface Verdicts {
+  termination: Verdict;
+  confluence: Verdict;
+}
+
+export interface Proof {
+  title: string;
+  html: string;
+}
+
+export interface Requests {
+  'funblocks/verdicts': {
+    params: { textDocument: TextDocumentIdentifier };
+    result: Verdicts;
+  };
+  'funblocks/proof': {
+    params: { textDocument: TextDocumentIdentifier; position?: Position };
+    result: Proof;
+  };
+}
