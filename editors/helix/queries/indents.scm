@@ -1,0 +1,25 @@
+; As `funblocks fmt` has it: one step for each line on which something that is still open starts.
+[
+  (type_declaration)
+  (rule_declaration)
+  (case_declaration)
+  (init_declaration)
+  (eval_declaration)
+  (arguments)
+  (parenthesized_term)
+  (parenthesized_sort)
+] @indent
+
+")" @outdent
+
+; A `|` that starts a line sits under the second colon of `::`.
+(type_declaration ":" . ":" @anchor "|" @align
+  (#set! "scope" "all"))
+
+; A declaration that stops at an arrow or a bar has a syntax error, or a name that the parser made up.
+(ERROR ["=>" "->" "::" ":" "|" ","] @indent @extend .
+  (#set! "scope" "tail"))
+
+(case_declaration right: (MISSING name)) @extend
+
+(type_declaration (constructor name: (MISSING name))) @extend
