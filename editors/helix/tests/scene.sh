@@ -56,7 +56,7 @@ expect 'another evaluates the selection' shows 'gives succ\(succ\(zero\)\)'
 write 'geoeval suc(zero)'
 escape
 find_text 'suc\b'
-expect 'a misspelt name gets a warning' shows 'undeclared-symbol'
+expect 'a misspelt name gets a warning' shows '`suc` is not declared'
 code_action 'Change to `succ`'
 expect 'the quick fix mends it' shows 'eval succ\(zero\)'
 expect 'and the warning goes' not shows '●'

@@ -7,7 +7,7 @@ terminal() { "$tmux" -u -f /dev/null -S "$scratch/tmux" "$@"; }
 # start FILE: opens FILE in a new Helix.
 start() {
   terminal new-session -d -s helix -x 120 -y 40 -c "$scratch/project" hx "$1"
-  # Without this, tmux ends with its last session, and the next one may meet it half gone.
+  # Without this, tmux ends with Helix, and the next start may meet it half gone.
   terminal set-option -s exit-empty off
   await "Helix opens $1" shows " NOR .*$1"
 }
