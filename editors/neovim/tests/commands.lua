@@ -34,7 +34,7 @@ local function has_signature_hint()
   end)
 end
 t.expect('an inlay hint shows the inferred signature', has_signature_hint)
-configure({ inlayHints = { signatures = false } })
+configure({ inlayHints = { signatures = false }, evaluation = { maxSteps = 1e15 } })
 t.expect('a setting hides it without a restart', function()
   return not has_signature_hint()
 end)
@@ -49,7 +49,6 @@ t.expect('a setting hides the verdicts', function()
   return #t.marks('terminates') == 0
 end)
 
-configure({ evaluation = { maxSteps = 1e15 } })
 t.type_keys('8G:FunBlocksEvaluate<CR>')
 t.expect('an endless evaluation offers to stop', function()
   return #t.marks('Stop') > 0
