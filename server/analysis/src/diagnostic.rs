@@ -1,5 +1,6 @@
 //! Diagnostics as plain values. `P` is how they name a place: in the end, a span of the file.
 
+use rewriting::Symbol;
 use serde::Serialize;
 use syntax::Span;
 
@@ -18,6 +19,21 @@ pub struct Diagnostic<P = Span> {
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub evidence: Option<Evidence<P>>,
+    pub(crate) remedies: Vec<Remedy>,
+}
+
+/// A way to mend what a diagnostic is about. It is turned into edits only when an editor asks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Write this at the diagnostic's place.
+    Replace(String),
+    /// Write this for the name at the place, throughout its declaration.
+    Rename(String),
+    NameWildcards,
+    DeclareConstructor(Symbol),
+    /// Patterns, and whether they are all that is missing.
+    AddCases(Vec<String>, bool),
+    NarrowCatchAll,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +71,7 @@ impl<P> Diagnostic<P> {
             notes: Vec::new(),
             help: None,
             evidence: None,
+            remedies: Vec::new(),
         }
     }
 
@@ -76,17 +93,30 @@ impl<P> Diagnostic<P> {
         Self { help: Some(text.into()), ..self }
     }
 
+    pub(crate) fn remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
+        self.remedies.extend(remedy.into());
+        self
+    }
+
     /// Whether it is a syntax or sort error, as opposed to a finding about a legal program.
     pub fn breaks_declaration(&self) -> bool {
         self.severity == Severity::Error && self.code.breaks_declaration()
     }
 
+    /// The help as a sentence.
+    pub fn help_line(&self) -> Option<String> {
+        let help = self.help.as_ref()?;
+        Some(format!("Help: {help}{}", if help.ends_with('?') { "" } else { "." }))
+    }
+
     /// The message, the notes and the help, one to a line.
     pub fn full_text(&self) -> String {
-        let full_stop = |help: &str| if help.ends_with('?') { "" } else { "." };
-        let help = self.help.iter().map(|help| format!("Help: {help}{}", full_stop(help)));
-        let lines: Vec<_> =
-            [&self.message].into_iter().chain(&self.notes).cloned().chain(help).collect();
+        let lines: Vec<_> = [&self.message]
+            .into_iter()
+            .chain(&self.notes)
+            .cloned()
+            .chain(self.help_line())
+            .collect();
         lines.join("\n")
     }
 
@@ -104,6 +134,7 @@ impl<P> Diagnostic<P> {
             notes: self.notes.clone(),
             help: self.help.clone(),
             evidence: self.evidence.as_ref().map(|evidence| evidence.placed(&place)),
+            remedies: self.remedies.clone(),
         }
     }
 }

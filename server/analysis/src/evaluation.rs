@@ -116,6 +116,21 @@ pub fn guest_evaluation(
     }
 }
 
+/// Space around the term does not matter.
+pub fn is_closed_term(db: &dyn Db, document: Document, span: Span) -> bool {
+    let layout = layout(db, document);
+    let Some(text) = layout.text.content.get(span.range()) else { return false };
+    let start = span.end - text.trim_start().len();
+    let Some((item, start)) = layout.item_at(start) else { return false };
+    let span = Span { start, end: start + text.trim().len() };
+    parse(db, item).terms().into_iter().any(|term| {
+        let root = term.0.iter().position(|node| node.span == span);
+        root.is_some_and(|root| {
+            term.0[root..term.0[root].after].iter().all(|node| !node.is_variable)
+        })
+    })
+}
+
 /// For each of the [`starts`], its result if that takes next to no time.
 #[salsa::tracked(returns(deref))]
 pub fn previews(db: &dyn Db, document: Document) -> Vec<Option<String>> {

@@ -8,31 +8,43 @@
 //! 3. `functions` and `slice`: the rules of each function, and programs for the prover and engine.
 //! 4. `proofs` and `evaluation`: what those find, put into words.
 //! 5. `answers`: diagnostics, hovers, lenses and reports, with their positions.
+//! 6. `navigation` and `editing`: finding one's way in a file, and changing it.
 
 mod answers;
 mod code;
 mod diagnostic;
+mod editing;
 mod evaluation;
 mod functions;
 mod groups;
 mod names;
+mod navigation;
 mod proofs;
 mod slice;
 mod sorts;
 mod source;
+mod view;
 mod wording;
 mod workspace;
 
 pub use engine::{Limits, Stop};
 pub use rewriting::Cancellation;
-pub use syntax::Span;
+pub use syntax::{Span, format};
 
-pub use crate::answers::{Answer, FunctionLens, Hover, Report, StartLens};
+pub use crate::answers::{
+    Answer, CallEdge, CallKind, CallNode, Citation, FunctionLens, FunctionProof, Hover, Mark,
+    ProofPage, ProofSection, Report, StartLens,
+};
 pub use crate::code::{Code, Severity};
 pub use crate::diagnostic::{Diagnostic, Evidence, EvidenceStep, Label};
+pub use crate::editing::{
+    Completion, Completions, Edit, Fix, HintKind, InlayHint, SignatureHelp, could_match,
+};
 pub use crate::evaluation::{Evaluated, Evaluation, Refusal};
-pub use crate::proofs::{Job, Outcome, Property};
+pub use crate::navigation::{Call, Entry, Fold, Kind, Mention, Role};
+pub use crate::proofs::{Effort, Job, Outcome, Paragraph, Property};
 pub use crate::source::{Document, MAX_FILE_BYTES};
-pub use crate::workspace::{AllowComments, Workspace};
+pub use crate::view::{AllowComments, View};
+pub use crate::workspace::Workspace;
 
 use salsa::Database as Db;

@@ -56,16 +56,27 @@ impl<'db> Slice<'db> {
     /// Adds the cases of `function`.
     pub fn include(&mut self, function: &Symbol) -> SymbolId {
         let id = self.symbol(function);
-        if !self.program.system.entry(id).has_hidden_rules || !self.included.insert(id) {
-            return id;
+        if self.program.system.entry(id).has_hidden_rules && !self.included.contains(&id) {
+            let (db, document) = (self.db, self.document);
+            match self.order {
+                CaseOrder::Sorted => {
+                    self.include_as(function, &rules(db, document, function.clone()).cases)
+                }
+                CaseOrder::AsWritten => self.include_as(
+                    function,
+                    &lowered(db, &definition(db, document, function.clone()).cases),
+                ),
+            };
         }
-        let (db, document) = (self.db, self.document);
-        let rules = rules(db, document, function.clone());
-        self.program.system.entry_mut(id).has_hidden_rules = rules.is_incomplete;
-        let cases: Vec<Arc<Lowered>> = match self.order {
-            CaseOrder::Sorted => rules.cases.clone(),
-            CaseOrder::AsWritten => lowered(db, &definition(db, document, function.clone()).cases),
-        };
+        id
+    }
+
+    /// Adds `function` as if it had only these cases.
+    pub fn include_as(&mut self, function: &Symbol, cases: &[Arc<Lowered>]) -> SymbolId {
+        let id = self.symbol(function);
+        self.included.insert(id);
+        self.program.system.entry_mut(id).has_hidden_rules =
+            rules(self.db, self.document, function.clone()).is_incomplete;
         for case in cases {
             let (left, right) = (self.term(&case.terms[0]), self.term(&case.terms[1]));
             let rule = Rule { left, right, variable_names: case.variable_names.clone() };

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use syntax::{Declaration, Outline, Span};
 
 use crate::Db;
-use crate::proofs::Settled;
+use crate::proofs::{Effort, Settled};
 
 /// A larger file is refused, and not read.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
@@ -15,6 +15,7 @@ pub struct Document {
     pub(crate) text: Rope,
     /// The outcomes of the costly proofs, which run outside the database.
     pub(crate) settled: Settled,
+    pub(crate) effort: Effort,
 }
 
 /// One declaration. Its identity is its text, so it outlives every edit around it.
@@ -82,8 +83,18 @@ pub fn is_too_large(db: &dyn Db, document: Document) -> bool {
 }
 
 impl<'db> Layout<'db> {
+    pub fn index(&self, item: Item<'db>) -> usize {
+        self.indices[&item]
+    }
+
+    pub fn items_touching(&self, range: Span) -> &[Item<'db>] {
+        let chunks = &self.text.outline.chunks;
+        let first = chunks.partition_point(|chunk| chunk.span.end < range.start);
+        &self.items[first..chunks.partition_point(|chunk| chunk.span.start <= range.end)]
+    }
+
     pub fn span(&self, item: Item<'db>) -> Span {
-        self.text.outline.chunks[self.indices[&item]].span
+        self.text.outline.chunks[self.index(item)].span
     }
 
     /// From a span within `item` to the same span within the file.
@@ -99,9 +110,19 @@ impl<'db> Layout<'db> {
         span.touches(offset).then(|| (self.items[index], offset - span.start))
     }
 
+    /// Where the line that has `offset` starts, and where it ends, before its line break.
+    pub fn line_around(&self, offset: usize) -> Span {
+        let (before, after) = self.text.content.split_at(offset);
+        let start = before.rfind(['\n', '\r']).map_or(
+            if before.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 },
+            |index| index + 1,
+        );
+        Span { start, end: offset + after.find(['\n', '\r']).unwrap_or(after.len()) }
+    }
+
     /// Indices into the outline's comments.
     pub fn comments_above(&self, item: Item<'db>) -> std::ops::Range<usize> {
-        self.text.outline.chunks[self.indices[&item]].comments_above.clone()
+        self.text.outline.chunks[self.index(item)].comments_above.clone()
     }
 
     /// Without its slashes and the space around it.

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use rewriting::Name;
+use rewriting::{Name, Sort};
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::Term;
 
 /// `1 argument`, `2 arguments`, `no arguments`.
@@ -77,4 +78,41 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a Name>) -
         Some((distance, candidate))
     };
     candidates.into_iter().filter_map(distance).min().map(|(_, candidate)| candidate)
+}
+
+/// Makes up names that are not taken: `n`, then `n2`, and so on.
+#[derive(Default)]
+pub struct FreshNames {
+    taken: FxHashSet<Name>,
+    last_numbers: FxHashMap<Name, usize>,
+}
+
+impl FreshNames {
+    pub fn avoiding(taken: impl IntoIterator<Item = Name>) -> Self {
+        Self { taken: taken.into_iter().collect(), last_numbers: FxHashMap::default() }
+    }
+
+    pub fn like(&mut self, stem: &str) -> Name {
+        let number = self.last_numbers.entry(stem.into()).or_default();
+        loop {
+            *number += 1;
+            let name: Name =
+                if *number == 1 { stem.into() } else { format!("{stem}{number}").into() };
+            if self.taken.insert(name.clone()) {
+                return name;
+            }
+        }
+    }
+
+    /// A variable is named after its sort: `$n` for a `Nat`.
+    pub fn for_sort(&mut self, sort: Option<&Sort>) -> Name {
+        let initial = sort.and_then(|sort| sort.name()?.as_str().chars().next());
+        self.like(
+            &initial
+                .filter(|initial| initial.is_alphabetic())
+                .unwrap_or('x')
+                .to_lowercase()
+                .to_string(),
+        )
+    }
 }

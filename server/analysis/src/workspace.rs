@@ -1,27 +1,19 @@
-//! The open documents, and every question that can be asked about them.
+//! The open documents, and the costly proofs that they wait for.
 
 use std::sync::Arc;
 
 use ropey::Rope;
 use salsa::Setter;
 
-use crate::answers::{self, FunctionLens, Hover, Report, StartLens};
-use crate::evaluation::{self, Evaluation, Refusal};
 use crate::proofs::{Settled, verdicts};
 use crate::sorts::infer_signatures;
-use crate::{Cancellation, Db, Diagnostic, Document, Job, Outcome, Property, Span};
+use crate::{AllowComments, Cancellation, Db, Document, Effort, Job, Outcome, Property, View};
 
 #[derive(Default)]
 pub struct Workspace {
     db: Database,
     /// Salsa never frees an input, so closed documents are used again.
     spare_documents: Vec<Document>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AllowComments {
-    Obey,
-    Ignore,
 }
 
 #[salsa::db]
@@ -49,7 +41,7 @@ impl Workspace {
 
     pub fn open(&mut self, text: Rope) -> Document {
         let Some(document) = self.spare_documents.pop() else {
-            return Document::new(&self.db, text, Settled::default());
+            return Document::new(&self.db, text, Settled::default(), Effort::default());
         };
         self.set_text(document, text);
         document
@@ -59,11 +51,15 @@ impl Workspace {
         document.set_text(&mut self.db).to(text);
     }
 
+    pub fn set_effort(&mut self, document: Document, effort: Effort) {
+        document.set_effort(&mut self.db).to(effort);
+    }
+
     pub fn close(&mut self, document: Document) {
         self.set_text(document, Rope::new());
         document.set_settled(&mut self.db).to(Settled::default());
         // Asking again is what makes salsa drop the old declarations.
-        self.diagnostics(document, AllowComments::Obey);
+        self.view(document).diagnostics(AllowComments::Obey);
         self.spare_documents.push(document);
     }
 
@@ -105,44 +101,9 @@ impl Workspace {
         }
     }
 
-    pub fn diagnostics(&self, document: Document, comments: AllowComments) -> Vec<Diagnostic> {
-        let all = answers::diagnostics(self.ready(document), document).iter();
-        let shown =
-            all.filter(|reported| !reported.is_allowed || comments == AllowComments::Ignore);
-        shown.map(|reported| reported.diagnostic.clone()).collect()
-    }
-
-    /// The syntax and sort errors alone, which take no proof to find.
-    pub fn errors(&self, document: Document) -> Vec<Diagnostic> {
-        answers::errors(self.ready(document), document)
-    }
-
-    pub fn report(&self, document: Document, property: Property) -> Report {
-        answers::report(self.ready(document), document, property)
-    }
-
-    /// `offset` counts bytes, as all spans do.
-    pub fn hover(&self, document: Document, offset: usize) -> Option<Hover> {
-        answers::hover(self.ready(document), document, offset)
-    }
-
-    pub fn function_lenses(&self, document: Document) -> &[FunctionLens] {
-        answers::function_lenses(self.ready(document), document)
-    }
-
-    /// One for each `init` and `eval`, in order.
-    pub fn start_lenses(&self, document: Document) -> Vec<StartLens> {
-        answers::start_lenses(self.ready(document), document)
-    }
-
-    /// One for each `init` and `eval`, in order, with its span.
-    pub fn evaluations(&self, document: Document) -> Vec<(Span, Result<Evaluation, Refusal>)> {
-        evaluation::start_evaluations(self.ready(document), document)
-    }
-
-    /// Of a term that is not in the document, but may use all that is.
-    pub fn evaluation_of(&self, document: Document, term: &str) -> Result<Evaluation, Refusal> {
-        evaluation::guest_evaluation(self.ready(document), document, term)
+    /// For asking questions about the document as it is now.
+    pub fn view(&self, document: Document) -> View<'_> {
+        View { db: self.ready(document), document }
     }
 
     /// The database, once it is safe to ask for sorts in any order.

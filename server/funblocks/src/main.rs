@@ -3,7 +3,9 @@
 mod cli;
 mod evaluating;
 
+mod files;
 mod lsp;
+mod page;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -9,10 +9,10 @@ use crate::evidence::{Checked, CoverageProof, CoverageStep, StuckCall};
 use crate::reduction::Strategy;
 use crate::search::Search;
 
-/// Enough to show the pattern of what is missing.
-const MAX_GAPS: usize = 12;
+/// As many cases as anyone would want added at once.
+const MAX_GAPS: usize = 100;
 const INSTANCES_PER_GAP: usize = 48;
-/// Splits that only a repeated variable asks for could go on for ever.
+/// Splits that only a repeated variable asks for could go on forever.
 const MAX_BLIND_SPLITS: usize = 2;
 
 /// With no proof and no gap, coverage is not known.

@@ -141,6 +141,10 @@ impl SortSolver {
         parameters.iter().filter_map(|sort| given(sort).or_else(|| unused.next())).collect()
     }
 
+    pub fn is_unknown(&self, sort: SortId) -> bool {
+        matches!(self.nodes[self.find(sort).index()], Node::Unknown { .. })
+    }
+
     pub fn is_rigid(&self, sort: SortId) -> bool {
         matches!(self.nodes[self.find(sort).index()], Node::Rigid(_))
     }

@@ -112,6 +112,8 @@ pub struct SyntaxError {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
+    /// What to write in place of `span`, where the slip is clear.
+    pub correction: Option<String>,
 }
 
 impl Span {
@@ -126,6 +128,11 @@ impl Span {
     /// The end counts, as a cursor just after a word is still on it.
     pub fn touches(self, offset: usize) -> bool {
         self.start <= offset && offset <= self.end
+    }
+
+    /// Touching counts.
+    pub fn overlaps(self, other: Span) -> bool {
+        self.start <= other.end && other.start <= self.end
     }
 
     pub fn range(self) -> std::ops::Range<usize> {

@@ -135,6 +135,6 @@ fn name_at(text: &str) -> &str {
 }
 
 /// Includes the invisible marks that pasted text brings: byte order, zero width and direction.
-fn is_space(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}')
 }

@@ -4,6 +4,8 @@
 //! inside its declaration, and an edit makes only that declaration be read again.
 
 mod ast;
+mod cursor;
+mod formatter;
 mod grammar;
 mod lexer;
 mod outline;
@@ -15,5 +17,7 @@ pub use ast::{
     Broken, Case, Constructor, Declaration, Identifier, Keyword, RuleDeclaration, SortExpression,
     SortPiece, Span, Start, SyntaxError, Term, TermNode, TypeDeclaration,
 };
+pub use cursor::{Cursor, Expected, OpenCall, as_name, cursor, words};
+pub use formatter::{format, line_ending};
 pub use grammar::parse;
 pub use outline::{Chunk, Comment, Outline, outline};

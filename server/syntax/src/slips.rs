@@ -20,6 +20,7 @@ pub fn explain(tokens: &[Token], failure: &Failure) -> SyntaxError {
             span: Span::default(),
             message: "nothing is written".into(),
             help: None,
+            correction: None,
         };
     };
     match failure {
@@ -51,12 +52,14 @@ fn no_keyword(tokens: &[Token]) -> SyntaxError {
             first,
             format!("{} is not a keyword", quoted(first)),
             format!("write `{}`", keyword.as_str()),
-        ),
+        )
+        .corrected_to(keyword.as_str()),
         (Some(keyword), _) => error(
             first,
             format!("`{}` is missing at the start of this declaration", keyword.as_str()),
             format!("write `{}` before {}", keyword.as_str(), quoted(first)),
-        ),
+        )
+        .corrected_to(&format!("{} {}", keyword.as_str(), first.text)),
         (None, _) => error(first, format!("{} starts no declaration", quoted(first)), KEYWORDS),
     }
 }
@@ -69,12 +72,18 @@ fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<Synta
     let previous = &read[read.len() - 1];
     let has_fat_arrow = read.iter().any(|token| token.kind == Kind::FatArrow);
     let text = found.text;
+    let punctuation = match text {
+        _ if keyword == Keyword::Case && expects("`=>`") && looks_like_arrow(text) => Some("=>"),
+        ":" | "=" if expects("`::`") => Some("::"),
+        ";" if !in_sorts => Some(","),
+        _ => None,
+    };
     let (message, help) = match found.kind {
-        _ if keyword == Keyword::Case && expects("`=>`") && looks_like_arrow(text) => (
+        _ if punctuation == Some("=>") => (
             format!("a case needs `=>` here, not `{text}`"),
             if text == "->" { "write `=>`; `->` is for the sorts in a `rule`" } else { "write `=>`" }.into(),
         ),
-        _ if expects("`::`") && matches!(text, ":" | "=") => {
+        _ if punctuation == Some("::") => {
             (format!("a `{}` needs `::` here, not `{text}`", keyword.as_str()), "write `::`".into())
         }
         Kind::Name if expects("`::`") => (
@@ -124,7 +133,7 @@ fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<Synta
         ),
         _ => return None,
     };
-    Some(error(found, message, help))
+    Some(SyntaxError { correction: punctuation.map(String::from), ..error(found, message, help) })
 }
 
 /// A token that is no part of the language.
@@ -212,5 +221,16 @@ fn quoted(token: &Token) -> String {
 }
 
 fn error(token: &Token, message: impl Into<String>, help: impl Into<String>) -> SyntaxError {
-    SyntaxError { span: token.span(), message: message.into(), help: Some(help.into()) }
+    SyntaxError {
+        span: token.span(),
+        message: message.into(),
+        help: Some(help.into()),
+        correction: None,
+    }
+}
+
+impl SyntaxError {
+    fn corrected_to(self, text: &str) -> Self {
+        Self { correction: Some(text.into()), ..self }
+    }
 }

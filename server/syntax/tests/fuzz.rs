@@ -1,6 +1,6 @@
 //! Any text gives declarations plus errors, with spans that lie within it.
 
-use funblocks_syntax::{Declaration, outline, parse};
+use funblocks_syntax::{Declaration, format, outline, parse};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -48,6 +48,15 @@ proptest! {
                 prop_assert!(text.get(broken.error.span.range()).is_some_and(|blamed| !blamed.is_empty()));
             }
         }
+    }
+
+    #[test]
+    fn formatting_changes_only_space_and_is_idempotent(text in soup()) {
+        let formatted = format(&text);
+        let visible = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '\u{feff}', "");
+        prop_assert_eq!(visible(&formatted), visible(&text));
+        prop_assert_eq!(outline(&formatted).chunks.len(), outline(&text).chunks.len());
+        prop_assert_eq!(format(&formatted), formatted);
     }
 
     #[test]

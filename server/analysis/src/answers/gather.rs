@@ -131,7 +131,7 @@ fn findings(db: &dyn Db, document: Document) -> Vec<Owned<'_>> {
 }
 
 /// Adds what depends on the order of the declarations, which a finding knows nothing of.
-fn place_finding(db: &dyn Db, document: Document, finding: &Finding) -> Diagnostic {
+pub fn place_finding(db: &dyn Db, document: Document, finding: &Finding) -> Diagnostic {
     let span = |place: &Place| {
         let (item, span) =
             locate(db, document, place).expect("a finding is about cases that are in the file");

@@ -9,7 +9,7 @@ use crate::Db;
 use crate::functions::{call_graph, heading};
 use crate::names::{headers, scope};
 use crate::proofs::verdicts;
-use crate::sorts::SortView;
+use crate::sorts::{SortView, shown_signature};
 use crate::source::{Document, Item, layout, parse};
 use crate::wording::excerpt;
 
@@ -57,8 +57,7 @@ fn in_term<'db>(db: &'db dyn Db, item: Item<'db>, offset: usize) -> Option<Hover
     else {
         return Some(Hover { span: node.span, code: vec![subterm?], ..Hover::default() });
     };
-    let mut hover =
-        about_symbol(db, item.document(db), symbol, view.signature(symbol), node.head.span);
+    let mut hover = about_symbol(db, item.document(db), symbol, node.head.span);
     // A generic symbol has a narrower sort at each use, though not where it is defined.
     let is_definition = terms.len() > 1 && number == 0;
     let is_generic = hover.code.iter().all(|signature| signature.contains('$'));
@@ -78,13 +77,7 @@ fn in_header(
     let is_here = |name: &&Identifier| name.span.touches(offset);
     let declared = |name: &Identifier, kind: SymbolKind| {
         let symbol = scope.symbols_named(&name.name).iter().find(|symbol| symbol.kind == kind)?;
-        Some(about_symbol(
-            db,
-            document,
-            symbol,
-            scope.signature(symbol).map(|s| s.show()),
-            name.span,
-        ))
+        Some(about_symbol(db, document, symbol, name.span))
     };
     let pieces: Vec<&SortPiece> = match declaration {
         Declaration::Rule(rule) if is_here(&&rule.name) => {
@@ -116,26 +109,18 @@ fn in_header(
     })
 }
 
-fn about_symbol(
-    db: &dyn Db,
-    document: Document,
-    symbol: &Symbol,
-    signature: Option<String>,
-    span: Span,
-) -> Hover {
-    let site = scope(db, document).symbol_site(symbol);
-    let introduction = match site {
-        Some(site) => Some(headers(db, document)[site.header]),
-        None => heading(db, document, symbol).map(|(item, _)| item),
-    };
+fn about_symbol(db: &dyn Db, document: Document, symbol: &Symbol, span: Span) -> Hover {
     let verdicts = verdicts(db, document);
     let function =
         call_graph(db, document).index_of(symbol).map(|index| &verdicts.functions[index]);
     let statements = function.map(|function| statements(verdicts, function)).unwrap_or_default();
     Hover {
         span,
-        code: signature.iter().map(|signature| format!("{} :: {signature}", symbol.name)).collect(),
-        doc_comment: introduction.map(|item| doc_comment(db, item)).unwrap_or_default(),
+        code: shown_signature(db, document, symbol)
+            .iter()
+            .map(|signature| format!("{} :: {signature}", symbol.name))
+            .collect(),
+        doc_comment: symbol_doc_comment(db, document, symbol),
         notes: statements.iter().map(Statement::in_full).collect(),
     }
 }
@@ -165,6 +150,14 @@ fn about_sort(
         shown.split(['\n', '\r']).filter(|line| !line.is_empty()).map(str::to_owned).collect();
     code.extend((shown.len() < text.len()).then(|| "…".into()));
     Some(Hover { span: *span, code, doc_comment: doc_comment(db, item), notes: Vec::new() })
+}
+
+pub fn symbol_doc_comment(db: &dyn Db, document: Document, symbol: &Symbol) -> Vec<String> {
+    let introduction = match scope(db, document).symbol_site(symbol) {
+        Some(site) => Some(headers(db, document)[site.header]),
+        None => heading(db, document, symbol).map(|(item, _)| item),
+    };
+    introduction.map(|item| doc_comment(db, item)).unwrap_or_default()
 }
 
 /// The comment lines directly above `item`.

@@ -15,8 +15,6 @@ pub struct FunctionLens {
     pub span: Span,
     pub name: String,
     pub title: String,
-    /// The verdicts with their reasons, one to a line.
-    pub details: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +39,6 @@ pub fn function_lenses(db: &dyn Db, document: Document) -> Vec<FunctionLens> {
             span: layout.locate(item, span),
             name: function.symbol.name.to_string(),
             title: statements.iter().map(Statement::brief).collect::<Vec<_>>().join(" · "),
-            details: statements.iter().map(Statement::in_full).collect(),
         });
     }
     lenses.sort_by_key(|lens| lens.span);

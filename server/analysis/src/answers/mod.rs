@@ -4,10 +4,16 @@ mod allow;
 mod gather;
 mod hover;
 mod lenses;
+mod proof_page;
 mod report;
 mod summary;
 
+pub use self::allow::directive;
 pub use self::gather::{diagnostics, errors};
-pub use self::hover::{Hover, hover};
+pub use self::hover::{Hover, hover, symbol_doc_comment};
 pub use self::lenses::{FunctionLens, StartLens, function_lenses, start_lenses};
+pub use self::proof_page::{
+    CallEdge, CallKind, CallNode, Citation, FunctionProof, ProofPage, ProofSection, proof_page,
+};
 pub use self::report::{Answer, Report, report};
+pub use self::summary::Mark;

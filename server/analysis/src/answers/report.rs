@@ -4,11 +4,11 @@ use prover::evidence::combine::{Criterion, Ending, Results};
 use syntax::Declaration;
 
 use super::gather::diagnostics;
-use super::summary::{Statement, describe_obstacle, ending, results};
+use super::summary::{describe_obstacle, statement};
 
 use crate::proofs::{Property, verdicts};
 use crate::source::{Document, layout, parse};
-use crate::{Code, Db, Diagnostic};
+use crate::{Db, Diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -20,6 +20,8 @@ pub enum Answer {
 #[derive(Debug)]
 pub struct Report {
     pub answer: Answer,
+    /// Costly proofs that bear on it are still to be run.
+    pub is_pending: bool,
     /// A sentence about the whole program.
     pub conclusion: String,
     /// Each function's name and verdict, by name.
@@ -33,10 +35,7 @@ pub struct Report {
 pub fn report(db: &dyn Db, document: Document, property: Property) -> Report {
     let verdicts = verdicts(db, document);
     let all = || diagnostics(db, document).iter().map(|reported| &reported.diagnostic);
-    let (refutation, statement): (_, fn(_, _) -> Statement) = match property {
-        Property::Termination => (Code::NonTermination, ending),
-        Property::Confluence => (Code::NonConfluence, results),
-    };
+    let refutation = property.refutation();
     let findings: Vec<_> =
         all().filter(|diagnostic| refutation.covers(diagnostic.code)).cloned().collect();
     let errors: Vec<_> =
@@ -85,7 +84,9 @@ pub fn report(db: &dyn Db, document: Document, property: Property) -> Report {
         ),
     };
     let functions = verdicts.functions.iter().map(|function| {
-        (function.symbol.name.to_string(), statement(verdicts, function).in_full())
+        (function.symbol.name.to_string(), statement(verdicts, function, property).in_full())
     });
-    Report { answer, conclusion, functions: functions.collect(), findings, errors }
+    let is_pending =
+        verdicts.jobs.iter().any(|(job, is_settled)| !is_settled && job.bears_on(property));
+    Report { answer, is_pending, conclusion, functions: functions.collect(), findings, errors }
 }

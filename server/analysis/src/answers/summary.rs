@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use prover::evidence::combine::{Criterion, Ending, Obstacle, Results};
 
-use crate::Outcome;
 use crate::proofs::{FunctionVerdict, Verdicts};
+use crate::{Outcome, Property};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
@@ -15,11 +15,12 @@ pub struct Statement {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The worst is the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
-    Proved,
     Refuted,
     Open,
+    Proved,
 }
 
 /// Termination, confluence and, where there is something to say, coverage.
@@ -34,7 +35,14 @@ pub fn statements(verdicts: &Verdicts, function: &FunctionVerdict) -> Vec<Statem
     statements
 }
 
-pub fn ending(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
+pub fn statement(verdicts: &Verdicts, function: &FunctionVerdict, property: Property) -> Statement {
+    match property {
+        Property::Termination => ending(verdicts, function),
+        Property::Confluence => results(verdicts, function),
+    }
+}
+
+fn ending(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
     match function.ending {
         Ending::Ends => Statement::new(Mark::Proved, "terminates", proof(&function.termination)),
         Ending::Loops => Statement::new(Mark::Refuted, "can run forever", None),
@@ -46,11 +54,7 @@ pub fn ending(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
         Ending::Unchecked => unchecked(function),
         Ending::DependsOn(other) => {
             let other = &verdicts.functions[other];
-            let reason = format!(
-                "it calls `{}`, directly or not, which {}",
-                other.symbol.name,
-                why_it_may_not_end(other)
-            );
+            let reason = format!("`{}` {}", other.symbol.name, why_it_may_not_end(other));
             Statement::new(
                 Mark::Open,
                 format!("termination depends on {}", other.symbol.name),
@@ -60,7 +64,7 @@ pub fn ending(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
     }
 }
 
-pub fn results(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
+fn results(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
     match function.results {
         Results::One(criterion) => {
             let rest = match criterion {
@@ -88,7 +92,7 @@ pub fn results(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
                 Results::Unchecked => "is not checked yet",
                 Results::One(_) | Results::DependsOn(_) => why_it_may_not_end(other),
             };
-            let reason = format!("it uses `{}`, directly or not, which {why}", other.symbol.name);
+            let reason = format!("`{}` {why}", other.symbol.name);
             Statement::new(
                 Mark::Open,
                 format!("confluence depends on {}", other.symbol.name),
@@ -103,18 +107,30 @@ pub fn describe_obstacle(verdicts: &Verdicts, obstacle: Obstacle) -> String {
     format!("No proof applies, as {}.", obstacle_clause(verdicts, obstacle))
 }
 
+impl Mark {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Proved => '✓',
+            Self::Refuted => '✗',
+            Self::Open => '?',
+        }
+    }
+}
+
 impl Statement {
     fn new(mark: Mark, short: impl Into<String>, reason: Option<String>) -> Self {
         Self { mark, short: short.into(), reason }
     }
 
     pub fn brief(&self) -> String {
-        let mark = match self.mark {
-            Mark::Proved => '✓',
-            Mark::Refuted => '✗',
-            Mark::Open => '?',
-        };
-        format!("{mark} {}", self.short)
+        format!("{} {}", self.mark.sign(), self.short)
+    }
+
+    /// Without the mark.
+    pub fn sentence(&self) -> String {
+        let (initial, rest) = self.short.split_at(1);
+        let reason = self.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        format!("{}{rest}{reason}.", initial.to_uppercase())
     }
 
     pub fn in_full(&self) -> String {

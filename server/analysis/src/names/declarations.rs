@@ -106,6 +106,10 @@ impl Scope {
         self.symbol_sites.get(symbol).copied()
     }
 
+    pub fn sort_names(&self) -> impl Iterator<Item = &Name> {
+        self.sorts.keys()
+    }
+
     pub fn sort_site(&self, name: &str) -> Option<Site> {
         self.sort_sites.get(name).copied()
     }

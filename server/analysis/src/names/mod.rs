@@ -8,11 +8,13 @@ mod sort_expression;
 mod undeclared;
 
 use rewriting::{Name, Symbol, SymbolKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Declaration, Keyword};
 
 pub use self::declarations::{DataType, Site, headers, scope, too_many};
-pub use self::undeclared::{has_undeclared_constructors, name_warnings, undeclared_uses};
+pub use self::undeclared::{
+    PLACEHOLDER, has_undeclared_constructors, name_warnings, undeclared_uses,
+};
 use crate::Db;
 use crate::source::{Document, Item, items, parse};
 
@@ -79,6 +81,32 @@ pub fn is_of_broken_type(db: &dyn Db, document: Document, symbol: Symbol) -> boo
         && scope(db, document).sort_site(&sort).is_some()
 }
 
+/// Every symbol that the file declares or mentions, but for numerals, sorted.
+#[salsa::tracked(returns(deref))]
+pub fn all_symbols(db: &dyn Db, document: Document) -> Vec<Symbol> {
+    let uses = items(db, document)
+        .iter()
+        .flat_map(|&item| undeclared_uses(db, item))
+        .map(|found| &found.symbol);
+    let distinct: FxHashSet<_> = scope(db, document).symbols().chain(uses).collect();
+    let mut symbols: Vec<_> = distinct.into_iter().cloned().collect();
+    symbols.sort_unstable();
+    symbols
+}
+
+/// The declared ones or, if there are none, those that are mentioned, functions first.
+#[salsa::tracked(returns(deref))]
+pub fn symbols_named(db: &dyn Db, document: Document, name: Name) -> Vec<Symbol> {
+    let mut symbols = scope(db, document).symbols_named(&name).to_vec();
+    if symbols.is_empty() {
+        let all = all_symbols(db, document);
+        let from_here = &all[all.partition_point(|symbol| symbol.name < name)..];
+        symbols.extend(from_here.iter().take_while(|symbol| symbol.name == name).cloned());
+        symbols.sort_by_key(|symbol| symbol.kind != SymbolKind::Function);
+    }
+    symbols
+}
+
 /// The cases that start with `name`, broken ones too, in order. `7` has those of `007` too.
 #[salsa::tracked(returns(deref))]
 pub fn cases_named(db: &dyn Db, document: Document, name: Name) -> Vec<Item<'_>> {
@@ -104,7 +132,7 @@ fn cases_by_name(db: &dyn Db, document: Document) -> FxHashMap<Name, Vec<usize>>
 }
 
 /// The one spelling of the integer that `name` is, if it is one.
-fn numeral(name: &str) -> Option<String> {
+pub fn numeral(name: &str) -> Option<String> {
     let (sign, digits) = name.strip_prefix('-').map_or(("", name), |digits| ("-", digits));
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| match digits.trim_start_matches('0') {
         "" => "0".into(),

@@ -4,6 +4,7 @@ use rewriting::{MAX_SORT_SIZE, Name, Sort, SortName, SortNode};
 use rustc_hash::FxHashMap;
 use syntax::{Identifier, SortPiece};
 
+use crate::diagnostic::Remedy;
 use crate::wording::{count, nearest};
 use crate::{Code, Diagnostic};
 
@@ -90,17 +91,18 @@ impl<'a> SortReader<'a> {
             return Some(SortNode::Named { name: sort.name.clone(), arity: sort.arity? });
         }
         let is_like_parameter = self.parameters.contains(name) || name.chars().count() == 1;
-        let help = match nearest(name, self.sorts.keys()) {
-            Some(nearest) if !self.parameters.contains(name) => {
-                format!("did you mean `{nearest}`? Otherwise declare it with `type {name} :: …`")
-            }
-            _ if is_like_parameter => format!("a type parameter starts with `$`: write `${name}`"),
-            _ => format!("declare it with `type {name} :: …`"),
-        };
-        self.report_once(
-            Diagnostic::new(Code::UnknownSort, *span, format!("there is no sort `{name}`"))
-                .help(help),
-        );
+        let error = Diagnostic::new(Code::UnknownSort, *span, format!("there is no sort `{name}`"));
+        self.report_once(match nearest(name, self.sorts.keys()) {
+            Some(nearest) if !self.parameters.contains(name) => error
+                .help(format!(
+                    "did you mean `{nearest}`? Otherwise declare it with `type {name} :: …`"
+                ))
+                .remedy(Remedy::Rename(nearest.to_string())),
+            _ if is_like_parameter => error
+                .help(format!("a type parameter starts with `$`: write `${name}`"))
+                .remedy(Remedy::Rename(format!("${name}"))),
+            _ => error.help(format!("declare it with `type {name} :: …`")),
+        });
         None
     }
 

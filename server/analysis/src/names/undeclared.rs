@@ -8,9 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Declaration, Span};
 
 use super::{Meaning, cases_by_name, is_typed, meaning, scope};
+use crate::diagnostic::Remedy;
 use crate::source::{Document, Item, items, parse};
 use crate::wording::{count, nearest};
 use crate::{Code, Db, Diagnostic, Severity};
+
+/// The right side of a case that a quick fix adds. Being undeclared, it stays marked until replaced.
+pub const PLACEHOLDER: &str = "todo";
 
 /// The first use of an undeclared symbol within one declaration.
 #[derive(Debug, PartialEq)]
@@ -118,25 +122,33 @@ fn underscore<P>(place: P) -> Diagnostic<P> {
     Diagnostic::new(Code::NotAWildcard, place, "`_` is a constant here, not a wildcard")
         .note("This case fits only a call that has the symbol `_` itself in this place.")
         .help("write a variable, such as `$any`, with a different name for each place")
+        .remedy(Remedy::NameWildcards)
 }
 
 fn undeclared<P>(db: &dyn Db, document: Document, place: P, found: &Use) -> Diagnostic<P> {
     let name = &found.symbol.name;
-    let nearest = nearest_symbol(db, document, name.clone());
-    let help = match nearest {
-        _ if found.has_variable_twin => format!("did you mean the variable `${name}`?"),
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None if found.is_in_pattern && found.symbol.arity == 0 => {
-            format!("a variable starts with `$`: write `${name}`, or declare `{name}` in a `type`")
+    let warning = |message| Diagnostic::new(Code::UndeclaredSymbol, place, message);
+    if name == PLACEHOLDER && found.symbol.arity == 0 {
+        return warning(format!("`{name}` stands for a result that is not written yet"))
+            .help("put the result in its place");
+    }
+    let warning = warning(format!("`{name}` is not declared and has no cases"));
+    let as_variable = Remedy::Rename(format!("${name}"));
+    let warning = match nearest_symbol(db, document, name.clone()) {
+        _ if found.has_variable_twin => {
+            warning.help(format!("did you mean the variable `${name}`?")).remedy(as_variable)
         }
-        None => "declare it in a `type`, or give it a `rule` and cases".into(),
+        Some(nearest) => warning
+            .help(format!("did you mean `{nearest}`?"))
+            .remedy(Remedy::Rename(nearest.to_string())),
+        None if found.is_in_pattern && found.symbol.arity == 0 => warning
+            .help(format!(
+                "a variable starts with `$`: write `${name}`, or declare `{name}` in a `type`"
+            ))
+            .remedy(as_variable),
+        None => warning.help("declare it in a `type`, or give it a `rule` and cases"),
     };
-    Diagnostic::new(
-        Code::UndeclaredSymbol,
-        place,
-        format!("`{name}` is not declared and has no cases"),
-    )
-    .help(help)
+    warning.remedy(Remedy::DeclareConstructor(found.symbol.clone()))
 }
 
 /// An untyped file may use any constant, so this is only a hint, for the likeliest names.
@@ -151,6 +163,7 @@ fn missing_dollar<P>(place: P, found: &Use) -> Option<Diagnostic<P>> {
             format!("`{name}` is a constant here, not a variable"),
         )
         .help(format!("a variable starts with `$`: write `${name}`"))
+        .remedy(Remedy::Rename(format!("${name}")))
     })
 }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use prover::evidence::combine::{Ending, Facts, Joining, Recursion, Results, combine};
 use rewriting::{Symbol, SymbolKind};
 
-use super::{Attempt, Job, Outcome, attempt_coverage, attempt_overlaps, attempt_termination};
+use super::{
+    Attempt, Detail, Job, Outcome, attempt_coverage, attempt_overlaps, attempt_termination,
+};
 use crate::functions::{CallGraph, call_graph};
 use crate::names::is_typed;
 use crate::source::Document;
@@ -41,21 +43,15 @@ pub fn verdicts(db: &dyn Db, document: Document) -> Verdicts {
     let graph = call_graph(db, document);
     let (mut outcomes, mut jobs) = (Vec::new(), Vec::new());
     let mut resolve = |attempt: &Attempt| {
-        let outcome = match attempt {
-            Attempt::Done(outcome) => Some(outcome.clone()),
-            Attempt::Costly(job) => {
-                let settled = document.settled(db).get(job).cloned();
-                jobs.push((job.clone(), settled.is_some()));
-                settled
-            }
-        };
+        let outcome = attempt.outcome(db, document);
+        jobs.extend(attempt.job(db, document).map(|job| (job, outcome.is_some())));
         outcomes.extend(outcome.clone().filter(|outcome| !outcome.findings.is_empty()));
         outcome
     };
 
     let mut termination = vec![None; graph.functions.len()];
     for members in graph.groups.iter() {
-        let outcome = resolve(attempt_termination(db, document, members[0].clone()));
+        let outcome = resolve(attempt_termination(db, document, members[0].clone(), Detail::Brief));
         graph.indices_of(members).for_each(|index| termination[index].clone_from(&outcome));
     }
     let is_typed = is_typed(db, document);
@@ -66,7 +62,7 @@ pub fn verdicts(db: &dyn Db, document: Document) -> Verdicts {
             .then(|| attempt_coverage(db, document, symbol.clone()))
             .flatten()
             .map(&mut resolve);
-        let overlaps = resolve(attempt_overlaps(db, document, symbol.clone()));
+        let overlaps = resolve(attempt_overlaps(db, document, symbol.clone(), Detail::Brief));
         let function = FunctionVerdict {
             symbol: symbol.clone(),
             is_broken: links.is_incomplete,

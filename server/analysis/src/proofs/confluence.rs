@@ -2,13 +2,13 @@
 
 use prover::confluence::{Overlaps, catch_all};
 use prover::evidence::{Fork, JoinProof, Overlap};
-use rewriting::{Name, Position, Program, SymbolId};
-use rustc_hash::FxHashSet;
+use rewriting::{Name, Position, Program, SymbolId, TermId};
 
 use super::finding::{Run, show, show_whole};
 use super::job::Proof;
 use super::{Finding, Outcome, Part, Place};
-use crate::wording::count;
+use crate::diagnostic::Remedy;
+use crate::wording::{FreshNames, count};
 use crate::{Code, Diagnostic, Evidence};
 
 pub fn describe(program: &mut Program, function: SymbolId, found: &Overlaps) -> Outcome {
@@ -46,7 +46,7 @@ pub fn describe(program: &mut Program, function: SymbolId, found: &Overlaps) -> 
         .proof
         .as_ref()
         .map(|proof| Proof { reason: reason(proof), is_trivial: proof.is_trivial() });
-    Outcome { proof, findings, has_near_miss: found.has_near_miss }
+    Outcome { proof, findings, has_near_miss: found.has_near_miss, argument: Vec::new() }
 }
 
 fn reason(proof: &JoinProof) -> String {
@@ -61,7 +61,7 @@ fn reason(proof: &JoinProof) -> String {
 
 fn describe_fork(program: &mut Program, fork: &Fork) -> Finding {
     let overlap = &fork.overlap;
-    let names = variable_names(program, fork);
+    let names = variable_names(program, overlap, fork.start);
     let [outer_step, inner_step] = overlap.steps();
     let mut runs = [
         Run::new(program, fork.start, [&outer_step].into_iter().chain(&fork.after_outer), &names),
@@ -96,7 +96,7 @@ fn describe_fork(program: &mut Program, fork: &Fork) -> Finding {
     } else if catch_all.is_some() {
         diagnostic
             .note("Cases have no priority, so a catch-all case does not mean \"otherwise\": it also fits the calls that the other case is for.")
-            .help("replace the catch-all case with one case for each pattern that is left")
+            .help("replace the catch-all case with one case for each pattern that is left").remedy(Remedy::NarrowCatchAll)
     } else {
         diagnostic
             .help("change a pattern so that only one of the two cases fits, or make them agree")
@@ -115,17 +115,12 @@ fn places(program: &Program, overlap: &Overlap) -> [Place; 2] {
 }
 
 /// The outer rule's names, then the inner rule's, numbered where two in the start would clash.
-fn variable_names(program: &Program, fork: &Fork) -> Vec<Name> {
-    let rules = [fork.overlap.outer, fork.overlap.inner].map(|rule| program.system.rule(rule));
+pub fn variable_names(program: &Program, overlap: &Overlap, start: TermId) -> Vec<Name> {
+    let rules = [overlap.outer, overlap.inner].map(|rule| program.system.rule(rule));
     let mut names: Vec<_> = rules.iter().flat_map(|rule| &rule.variable_names).cloned().collect();
-    let mut taken = FxHashSet::default();
-    for variable in program.terms.variables(fork.start) {
-        let name = names[variable.index()].clone();
-        let mut number = 1;
-        while !taken.insert(names[variable.index()].clone()) {
-            number += 1;
-            names[variable.index()] = format!("{name}{number}").into();
-        }
+    let mut fresh = FreshNames::default();
+    for variable in program.terms.variables(start) {
+        names[variable.index()] = fresh.like(&names[variable.index()]);
     }
     names
 }

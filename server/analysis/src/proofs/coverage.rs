@@ -1,17 +1,18 @@
 //! Missing cases, in a learner's words.
 
 use prover::coverage::{Coverage, Gap};
-use rewriting::{Name, Program, SymbolId};
-use rustc_hash::FxHashMap;
+use rewriting::{Name, Printer, Program, SymbolId};
 
 use super::finding::show_whole;
 use super::job::Proof;
 use super::{Finding, Outcome, Part, Place};
-use crate::wording::quoted_list;
+use crate::diagnostic::Remedy;
+use crate::wording::{FreshNames, quoted_list};
 use crate::{Code, Diagnostic, Evidence};
 
-/// The first line names this many calls, and a note has the rest.
+/// The first line names this many calls, and a note so many more.
 const SHOWN_GAPS: usize = 3;
+const NOTED_GAPS: usize = 9;
 
 pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outcome {
     let proof = found.proof.as_ref().map(|_| Proof {
@@ -19,10 +20,12 @@ pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outc
         is_trivial: false,
     });
     let mut outcome = Outcome { proof, ..Outcome::default() };
+    let names: Vec<_> = found.gaps.iter().map(|gap| variable_names(program, gap)).collect();
     let patterns: Vec<_> = found
         .gaps
         .iter()
-        .map(|gap| show_whole(program, gap.pattern, &variable_names(program, gap)))
+        .zip(&names)
+        .map(|(gap, names)| show_whole(program, gap.pattern, names))
         .collect();
     let examples: Vec<_> =
         found.gaps.iter().map(|gap| show_whole(program, gap.example.call, &[])).collect();
@@ -45,27 +48,27 @@ pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outc
                 false => format!("add `case {pattern} => …`"),
             });
     if patterns.len() > SHOWN_GAPS {
-        diagnostic =
-            diagnostic.note(format!("Also missing: {}.", patterns[SHOWN_GAPS..].join(", ")));
+        diagnostic = diagnostic
+            .note(format!("Also missing: {}.", quoted_list(&patterns[SHOWN_GAPS..], NOTED_GAPS)));
     }
+    let cases = found.gaps.iter().zip(&names).filter(|(gap, _)| !gap.is_sample);
+    let cases: Vec<_> = cases
+        .map(|(gap, names)| {
+            Printer::new(&program.system, &program.terms, gap.pattern).with_names(names).to_string()
+        })
+        .collect();
+    let is_all = !has_sample && !found.may_have_more_gaps;
+    diagnostic = diagnostic.remedy((!cases.is_empty()).then_some(Remedy::AddCases(cases, is_all)));
     diagnostic.evidence = Some(Evidence::MissingCalls { patterns, examples });
     outcome.findings.push(Finding::new(diagnostic));
     outcome
 }
 
-/// Each variable is named after its sort: `$n` for a `Nat`, then `$n2`.
 fn variable_names(program: &Program, gap: &Gap) -> Vec<Name> {
     let mut names = vec![Name::default(); program.terms.variable_bound(gap.pattern) as usize];
-    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    let mut fresh = FreshNames::default();
     for variable in program.terms.variables(gap.pattern) {
-        let sort = gap.variable_sorts.get(&variable).and_then(|sort| sort.name());
-        let initial = sort
-            .and_then(|sort| sort.as_str().chars().next())
-            .filter(|initial| initial.is_alphabetic());
-        let stem: String = initial.unwrap_or('x').to_lowercase().collect();
-        let number = uses.entry(stem.clone()).and_modify(|number| *number += 1).or_insert(1);
-        names[variable.index()] =
-            if *number == 1 { stem.into() } else { format!("{stem}{number}").into() };
+        names[variable.index()] = fresh.for_sort(gap.variable_sorts.get(&variable));
     }
     names
 }

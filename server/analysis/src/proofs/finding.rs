@@ -23,6 +23,8 @@ pub struct Finding {
     pub is_symmetric: bool,
     /// The closed term that a loop starts from.
     pub loop_start: Option<Arc<Lowered>>,
+    /// The functions that a loop calls in turn, with the first again at the end.
+    pub loop_path: Vec<Symbol>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ impl Finding {
         let mut functions: Vec<_> = places.map(|place| place.function.clone()).collect();
         functions.sort_unstable();
         functions.dedup();
-        Self { diagnostic, functions, is_symmetric: false, loop_start: None }
+        Self { diagnostic, functions, is_symmetric: false, loop_start: None, loop_path: Vec::new() }
     }
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rewriting::{Budget, Cancellation, Program, SymbolId};
 use rustc_hash::FxBuildHasher;
 
-use super::{Finding, confluence, coverage, termination};
+use super::{Finding, Paragraph, argument, confluence, coverage, termination};
+use crate::Code;
 
 /// Work allowed: so much for any program, and so much more for each node of its rules.
 const KEYSTROKE_BUDGET: (u64, u64) = (10_000, 20);
@@ -22,6 +23,7 @@ pub enum Property {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Job {
     hash: u64,
+    effort: Effort,
     task: Arc<(Question, Program)>,
 }
 
@@ -31,6 +33,8 @@ pub struct Outcome {
     pub(crate) findings: Vec<Finding>,
     /// Only a repeated variable keeps two of the function's cases apart.
     pub(crate) has_near_miss: bool,
+    /// The proof in full, if that was asked for.
+    pub(crate) argument: Vec<Paragraph>,
 }
 
 /// Stands for evidence that the checker accepted.
@@ -49,17 +53,65 @@ pub enum Question {
     Coverage(SymbolId),
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Effort {
+/// How much work a [`Job`] may do, as a percentage of the usual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effort(u64);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
     /// Only the proofs that need no other function's cases.
     OwnCases,
-    Keystroke,
+    WithContext,
+}
+
+/// Writing a proof out costs more than finding it, so it is done only for a reader.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Detail {
+    Brief,
+    Full,
+}
+
+impl Property {
+    /// The code of a finding that refutes it. That code covers the weaker findings about it.
+    pub(crate) fn refutation(self) -> Code {
+        match self {
+            Self::Termination => Code::NonTermination,
+            Self::Confluence => Code::NonConfluence,
+        }
+    }
+}
+
+impl Effort {
+    /// Past the upper bound, a search that fails would need gigabytes.
+    pub fn times(factor: f64) -> Self {
+        Self((factor.clamp(0.1, 20.0) * 100.0) as u64)
+    }
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self(100)
+    }
 }
 
 impl Job {
     pub(super) fn new(question: Question, program: Program) -> Self {
         let task = Arc::new((question, program));
-        Self { hash: FxBuildHasher.hash_one(&task), task }
+        Self { hash: FxBuildHasher.hash_one(&task), effort: Effort::default(), task }
+    }
+
+    pub(super) fn with_effort(&self, effort: Effort) -> Self {
+        Self { effort, ..self.clone() }
+    }
+
+    /// The name of a function that it is about.
+    pub fn subject(&self) -> &str {
+        let (question, program) = &*self.task;
+        let function = match *question {
+            Question::Termination(ref group) => group[0],
+            Question::Overlaps(function) | Question::Coverage(function) => function,
+        };
+        &program.system.symbol(function).name
     }
 
     pub(crate) fn bears_on(&self, property: Property) -> bool {
@@ -73,8 +125,10 @@ impl Job {
     /// `None` if it was cancelled.
     pub fn run(&self, cancellation: &Cancellation) -> Option<Outcome> {
         let (question, program) = &*self.task;
-        let mut budget = budget(FULL_BUDGET, program, cancellation.clone());
-        let outcome = question.settle(&mut program.clone(), &mut budget);
+        let mut budget =
+            Budget::new(work(FULL_BUDGET, program) * self.effort.0 / 100, cancellation.clone());
+        let outcome =
+            question.ask(&mut program.clone(), &mut budget, Stage::WithContext, Detail::Full).0;
         (!cancellation.is_cancelled()).then_some(outcome)
     }
 }
@@ -86,40 +140,55 @@ impl Hash for Job {
 }
 
 impl Question {
-    /// `None` if more effort might give another answer.
-    pub fn answer(&self, mut program: Program, effort: Effort) -> Option<Outcome> {
-        let mut budget = budget(KEYSTROKE_BUDGET, &program, Cancellation::default());
-        match (self, effort) {
-            (Self::Termination(group), Effort::OwnCases) => {
-                let found = prover::termination::prove(&mut program, group, &mut budget);
-                found.unresolved.is_empty().then(|| termination::describe(&mut program, &found))
-            }
-            (Self::Overlaps(function), Effort::OwnCases) => {
-                let found = prover::confluence::prove(&mut program, *function, &mut budget);
-                (!found.is_open()).then(|| confluence::describe(&mut program, *function, &found))
-            }
-            _ => Some(self.settle(&mut program, &mut budget)).filter(|_| !budget.was_cut_short()),
-        }
+    /// Within a keystroke. `None` if a later stage might give another answer.
+    pub fn answer(&self, mut program: Program, stage: Stage, detail: Detail) -> Option<Outcome> {
+        let mut budget = Budget::new(work(KEYSTROKE_BUDGET, &program), Cancellation::default());
+        let (outcome, is_open) = self.ask(&mut program, &mut budget, stage, detail);
+        let is_final = if stage == Stage::OwnCases { !is_open } else { !budget.was_cut_short() };
+        is_final.then_some(outcome)
     }
 
-    fn settle(&self, program: &mut Program, budget: &mut Budget) -> Outcome {
-        match *self {
+    /// The outcome, and whether some of the question is left open.
+    fn ask(
+        &self,
+        program: &mut Program,
+        budget: &mut Budget,
+        stage: Stage,
+        detail: Detail,
+    ) -> (Outcome, bool) {
+        let (is_local, is_full) = (stage == Stage::OwnCases, detail == Detail::Full);
+        let (outcome, argument, is_open) = match *self {
             Self::Termination(ref group) => {
-                let found = prover::termination::settle(program, group, budget);
-                termination::describe(program, &found)
+                let search =
+                    if is_local { prover::termination::prove } else { prover::termination::settle };
+                let found = search(program, group, budget);
+                let argument = found
+                    .proof
+                    .as_ref()
+                    .filter(|_| is_full)
+                    .map(|proof| argument::termination(program, proof));
+                (termination::describe(program, &found), argument, !found.unresolved.is_empty())
             }
             Self::Overlaps(function) => {
-                let found = prover::confluence::settle(program, function, budget);
-                confluence::describe(program, function, &found)
+                let search =
+                    if is_local { prover::confluence::prove } else { prover::confluence::settle };
+                let found = search(program, function, budget);
+                let argument = found
+                    .proof
+                    .as_ref()
+                    .filter(|_| is_full)
+                    .map(|proof| argument::joins(program, proof));
+                (confluence::describe(program, function, &found), argument, found.is_open())
             }
             Self::Coverage(function) => {
                 let found = prover::coverage::settle(program, function, budget);
-                coverage::describe(program, function, &found)
+                (coverage::describe(program, function, &found), None, false)
             }
-        }
+        };
+        (Outcome { argument: argument.unwrap_or_default(), ..outcome }, is_open)
     }
 }
 
-fn budget((base, per_node): (u64, u64), program: &Program, cancellation: Cancellation) -> Budget {
-    Budget::new(base + per_node * program.size() as u64, cancellation)
+fn work((base, per_node): (u64, u64), program: &Program) -> u64 {
+    base + per_node * program.size() as u64
 }

@@ -4,6 +4,7 @@
 //! does not settle it, it is tried on a wider slice. If the small budget runs out there, the slice
 //! becomes a [`Job`] that the host runs outside the database and hands back as an [`Outcome`].
 
+mod argument;
 mod collect;
 mod confluence;
 mod coverage;
@@ -16,10 +17,11 @@ use std::sync::Arc;
 use rewriting::{Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
+pub use self::argument::Paragraph;
 pub use self::collect::{FunctionVerdict, Verdicts, verdicts};
 pub use self::finding::{Finding, Part, Place};
-use self::job::{Effort, Question};
-pub use self::job::{Job, Outcome, Property};
+use self::job::{Detail, Question, Stage};
+pub use self::job::{Effort, Job, Outcome, Property};
 use crate::Db;
 use crate::functions::{recursive_group, rules};
 use crate::slice::{CaseOrder, Slice};
@@ -38,20 +40,52 @@ enum Attempt {
     Costly(Job),
 }
 
-#[salsa::tracked]
-fn attempt_termination(db: &dyn Db, document: Document, leader: Symbol) -> Attempt {
-    let mut slice = Slice::new(db, document, CaseOrder::Sorted);
-    let group =
-        recursive_group(db, document, leader).iter().map(|member| slice.include(member)).collect();
-    attempt_twice(slice, Question::Termination(group))
+/// The full proof of `property` for a function's own cases. For termination, name the leader of
+/// its group. Empty if there is no proof, or none yet.
+pub fn full_argument(
+    db: &dyn Db,
+    document: Document,
+    function: &Symbol,
+    property: Property,
+) -> Vec<Paragraph> {
+    let attempt = match property {
+        Property::Termination => attempt_termination(db, document, function.clone(), Detail::Full),
+        Property::Confluence => attempt_overlaps(db, document, function.clone(), Detail::Full),
+    };
+    attempt.outcome(db, document).map(|outcome| outcome.argument.clone()).unwrap_or_default()
+}
+
+impl Attempt {
+    fn job(&self, db: &dyn Db, document: Document) -> Option<Job> {
+        match self {
+            Self::Done(_) => None,
+            Self::Costly(job) => Some(job.with_effort(*document.effort(db))),
+        }
+    }
+
+    /// `None` while its job is pending.
+    fn outcome(&self, db: &dyn Db, document: Document) -> Option<Arc<Outcome>> {
+        match self {
+            Self::Done(outcome) => Some(outcome.clone()),
+            Self::Costly(_) => document.settled(db).get(&self.job(db, document)?).cloned(),
+        }
+    }
 }
 
 #[salsa::tracked]
-fn attempt_overlaps(db: &dyn Db, document: Document, function: Symbol) -> Attempt {
+fn attempt_termination(db: &dyn Db, document: Document, leader: Symbol, detail: Detail) -> Attempt {
+    let mut slice = Slice::new(db, document, CaseOrder::Sorted);
+    let group =
+        recursive_group(db, document, leader).iter().map(|member| slice.include(member)).collect();
+    attempt_twice(slice, Question::Termination(group), detail)
+}
+
+#[salsa::tracked]
+fn attempt_overlaps(db: &dyn Db, document: Document, function: Symbol, detail: Detail) -> Attempt {
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
     let question = Question::Overlaps(slice.include(&function));
     slice.include_nested(&function);
-    attempt_twice(slice, question)
+    attempt_twice(slice, question, detail)
 }
 
 /// `None` where a case or a type is broken, or a pattern has an undeclared name. What was meant to
@@ -66,20 +100,20 @@ fn attempt_coverage(db: &dyn Db, document: Document, function: Symbol) -> Option
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
     let question = Question::Coverage(slice.include(&function));
     slice.include_example_material();
-    (!slice.has_broken_type).then(|| attempt(slice, question))
+    (!slice.has_broken_type).then(|| attempt(slice, question, Detail::Brief))
 }
 
-fn attempt_twice(mut slice: Slice, question: Question) -> Attempt {
-    if let Some(outcome) = question.answer(slice.program.clone(), Effort::OwnCases) {
+fn attempt_twice(mut slice: Slice, question: Question, detail: Detail) -> Attempt {
+    if let Some(outcome) = question.answer(slice.program.clone(), Stage::OwnCases, detail) {
         return Attempt::Done(Arc::new(outcome));
     }
     slice.include_reachable(CONTEXT_FUNCTIONS);
     slice.include_example_material();
-    attempt(slice, question)
+    attempt(slice, question, detail)
 }
 
-fn attempt(slice: Slice, question: Question) -> Attempt {
-    match question.answer(slice.program.clone(), Effort::Keystroke) {
+fn attempt(slice: Slice, question: Question, detail: Detail) -> Attempt {
+    match question.answer(slice.program.clone(), Stage::WithContext, detail) {
         Some(outcome) => Attempt::Done(Arc::new(outcome)),
         None => Attempt::Costly(Job::new(question, slice.program)),
     }

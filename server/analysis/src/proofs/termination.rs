@@ -24,7 +24,7 @@ pub fn describe(program: &mut Program, found: &Termination) -> Outcome {
         .extend(found.unresolved.iter().map(|unresolved| describe_unknown(program, unresolved)));
     let proof =
         found.proof.as_ref().map(|proof| Proof { reason: reason(proof), is_trivial: false });
-    Outcome { proof, findings, has_near_miss: false }
+    Outcome { proof, findings, ..Outcome::default() }
 }
 
 fn reason(proof: &TerminationProof) -> String {
@@ -108,7 +108,9 @@ fn describe_loop(program: &mut Program, found: &Loop) -> Finding {
         program.terms.occurrences(found.example).filter_map(|term| program.terms.symbol(term));
     let nodes = symbols.map(|symbol| Node::Symbol(program.system.symbol(symbol).clone())).collect();
     let loop_start = Some(Arc::new(Lowered { terms: vec![nodes], variable_names: Vec::new() }));
-    Finding { loop_start, ..Finding::new(diagnostic) }
+    let function = |hop: &Hop| Place::left(program, hop.rule, Position::new()).function;
+    let loop_path = hops.iter().chain(&hops[..1]).map(function).collect();
+    Finding { loop_start, loop_path, ..Finding::new(diagnostic) }
 }
 
 fn hops(program: &Program, found: &Loop) -> Vec<Hop> {

@@ -194,11 +194,8 @@ impl<'db> Inference<'db> {
         (candidates.first().copied().cloned(), sorts.unwrap_or_else(|| self.unknowns(node.arity)))
     }
 
-    pub(super) fn instantiate(
-        &mut self,
-        symbol: &Symbol,
-        is_being_defined: bool,
-    ) -> Option<Vec<SortId>> {
+    /// The sorts of the arguments and then the result, at one use of `symbol`.
+    pub fn instantiate(&mut self, symbol: &Symbol, is_being_defined: bool) -> Option<Vec<SortId>> {
         match self.assumptions.get(symbol) {
             Some(Assumption { sorts, is_generic: true }) => return self.solver.copy(sorts).ok(),
             Some(Assumption { sorts, is_generic: false }) => return Some(sorts.clone()),

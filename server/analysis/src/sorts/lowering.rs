@@ -8,6 +8,7 @@ use syntax::{Case, Declaration, Identifier, Term, TermNode};
 
 use super::inference::Inference;
 use super::{Typing, typing};
+use crate::diagnostic::Remedy;
 use crate::names::{Meaning, is_typed, meaning, too_many};
 use crate::source::{Item, parse};
 use crate::wording::{count, nearest};
@@ -46,7 +47,10 @@ pub fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked {
         Declaration::Broken(broken) => {
             let error =
                 Diagnostic::new(Code::SyntaxError, broken.error.span, &broken.error.message);
-            checked.diagnostics.push(Diagnostic { help: broken.error.help.clone(), ..error });
+            checked.diagnostics.push(
+                Diagnostic { help: broken.error.help.clone(), ..error }
+                    .remedy(broken.error.correction.clone().map(Remedy::Replace)),
+            );
             return checked;
         }
         Declaration::Case(case) => checked.diagnostics = case_variables(case),
@@ -151,7 +155,8 @@ fn case_variables(Case { left, right }: &Case) -> Vec<Diagnostic> {
         diagnostics.push(
             warning
                 .related(first.span, "first used here")
-                .help("give each its own name, such as `$_1` and `$_2`"),
+                .help("give each its own name, such as `$any` and `$any2`")
+                .remedy(Remedy::NameWildcards),
         );
     }
     let bound: FxHashSet<_> = variables(left).map(|variable| &variable.name).collect();
@@ -171,7 +176,9 @@ fn case_variables(Case { left, right }: &Case) -> Vec<Diagnostic> {
             (Some(twin), _) => error
                 .related(twin.span, "this is a constant")
                 .help(format!("write `${name}` on the left side too")),
-            (None, Some(nearest)) => error.help(format!("did you mean `${nearest}`?")),
+            (None, Some(nearest)) => error
+                .help(format!("did you mean `${nearest}`?"))
+                .remedy(Remedy::Rename(format!("${nearest}"))),
             (None, None) => error.help("use it on the left side, or put a term in its place"),
         });
     }

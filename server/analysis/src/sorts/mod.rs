@@ -15,9 +15,9 @@ use rewriting::{Signature, SortName, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 use syntax::Declaration;
 
-use self::inference::Inference;
+pub use self::inference::Inference;
 pub use self::lowering::{Lowered, Node, check};
-pub use self::sketch::{SortView, sketched_signature};
+pub use self::sketch::{SortView, shown_signature, sketched_family, sketched_signature};
 use crate::groups::Groups;
 use crate::names::{cases_named, is_typed, scope, undeclared_uses};
 use crate::source::{Document, Item, items, parse};

@@ -6,13 +6,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use rewriting::{Name, Signature, SortId, SortSolver, Symbol, SymbolKind};
+use rewriting::{Name, Signature, SortId, SortName, SortSolver, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::inference::{Assumption, Inference, Inferred};
 use super::{Typing, groups, own_cases, typing};
 use crate::Db;
-use crate::names::{has_undeclared_constructors, is_typed, undeclared_uses};
+use crate::names::{has_undeclared_constructors, is_typed, scope, undeclared_uses};
 use crate::source::{Document, Item, items, parse};
 
 /// How many constructors the name of a sort without a declaration shows.
@@ -38,8 +38,6 @@ struct Solution {
 
 /// The sorts within one declaration, as text.
 pub struct SortView<'db> {
-    db: &'db dyn Db,
-    document: Document,
     solution: Cow<'db, Solution>,
     declaration: usize,
 }
@@ -47,18 +45,16 @@ pub struct SortView<'db> {
 impl<'db> SortView<'db> {
     pub fn new(db: &'db dyn Db, item: Item<'db>) -> Self {
         let document = item.document(db);
-        if has_undeclared_constructors(db, document) || !is_typed(db, document) {
+        if needs_sketch(db, document) {
             let sketch = sketch(db, document);
             return Self {
-                db,
-                document,
                 solution: Cow::Borrowed(&sketch.solution),
                 declaration: sketch.indices[&item],
             };
         }
         let Inference { solver, inferred, .. } = Inference::alone(db, document, parse(db, item));
         let solution = Solution { solver, declarations: inferred, ..Solution::default() };
-        Self { db, document, solution: Cow::Owned(solution), declaration: 0 }
+        Self { solution: Cow::Owned(solution), declaration: 0 }
     }
 
     /// Nodes are numbered through the left side and then the right.
@@ -76,16 +72,51 @@ impl<'db> SortView<'db> {
         self.solution.show(&[sorts[node]], parameters)
     }
 
-    pub fn signature(&self, symbol: &Symbol) -> Option<String> {
-        match (
-            self.solution.assumptions.get(symbol),
-            typing(self.db, self.document, symbol.clone()),
-        ) {
-            (Some(assumption), _) => self.solution.show(&assumption.sorts, Vec::new()),
-            (None, Typing::Known(signature)) => Some(signature.show()),
-            (None, _) => None,
+    /// The name of the sort at a node, unless it is a parameter.
+    pub fn sort_name(&self, node: usize) -> Option<SortName> {
+        let sort = self.solution.declarations[self.declaration].sorts[node];
+        self.solution.solver.export(sort, &mut Vec::new()).ok()?.name().cloned()
+    }
+}
+
+/// As written after `::`.
+pub fn shown_signature(db: &dyn Db, document: Document, symbol: &Symbol) -> Option<String> {
+    let is_declared = scope(db, document).signature(symbol).is_some();
+    if !is_declared && needs_sketch(db, document) {
+        let solution = &sketch(db, document).solution;
+        if let Some(assumption) = solution.assumptions.get(symbol) {
+            return solution.show(&assumption.sorts, Vec::new());
         }
     }
+    match typing(db, document, symbol.clone()) {
+        Typing::Known(signature) => Some(signature.show()),
+        _ => None,
+    }
+}
+
+/// The undeclared constructors that build the same sort as `symbol`, with their signatures, in
+/// which a parameter means the same throughout. `None` if that sort is a type parameter.
+pub fn sketched_family(
+    db: &dyn Db,
+    document: Document,
+    symbol: &Symbol,
+) -> Option<Vec<(Symbol, Signature)>> {
+    let Solution { solver, assumptions, .. } = &sketch(db, document).solution;
+    let result = |symbol: &Symbol| Some(solver.find(assumptions.get(symbol)?.sorts[symbol.arity]));
+    let own = result(symbol).filter(|&sort| !solver.is_rigid(sort))?;
+    let is_kin =
+        |other: &&Symbol| other.kind == SymbolKind::Undeclared && result(other) == Some(own);
+    let mut family: Vec<_> = assumptions.keys().filter(is_kin).collect();
+    family.sort_by_key(|member| (member.arity, &member.name));
+    let mut parameters = Vec::new();
+    let entry = |member: &Symbol| {
+        Some((member.clone(), solver.generalise(&assumptions[member].sorts, &mut parameters).ok()?))
+    };
+    family.into_iter().map(entry).collect()
+}
+
+fn needs_sketch(db: &dyn Db, document: Document) -> bool {
+    has_undeclared_constructors(db, document) || !is_typed(db, document)
 }
 
 /// What the uses of an undeclared constructor say about it, so that examples with it look right.

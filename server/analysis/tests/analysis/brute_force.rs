@@ -70,14 +70,14 @@ proptest! {
         let terms = closed_terms(&[CONSTRUCTORS, FUNCTIONS].concat(), 3);
         let lefts = program.0.iter().map(|(left, _)| left);
         for start in terms.iter().chain(lefts) {
-            if workspace.report(document, Property::Termination).answer == Answer::Yes {
+            if workspace.view(document).report(Property::Termination).answer == Answer::Yes {
                 prop_assert!(!comes_back(&program, start), "{:?} loops", start);
             }
-            if workspace.report(document, Property::Confluence).answer == Answer::Yes {
+            if workspace.view(document).report(Property::Confluence).answer == Answer::Yes {
                 prop_assert!(result_count(&program, start) <= 1, "{:?} has two results", start);
             }
         }
-        for lens in workspace.function_lenses(document) {
+        for lens in workspace.view(document).function_lenses() {
             let Some(function) = FUNCTIONS.iter().find(|(name, _)| *name == lens.name) else { continue };
             for call in calls_on_values(function).iter().filter(|call| call.1.iter().all(|value| program.successors(value).is_empty())) {
                 prop_assert!(!lens.title.contains("✓ terminates") || !comes_back(&program, call), "{:?} loops", call);
@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn every_example_is_real(program in program(), is_typed: bool) {
         let (workspace, document) = open(&text(&program, is_typed));
-        for evidence in workspace.diagnostics(document, AllowComments::Ignore).into_iter().filter_map(|found| found.evidence) {
+        for evidence in workspace.view(document).diagnostics(AllowComments::Ignore).into_iter().filter_map(|found| found.evidence) {
             match evidence {
                 Evidence::Loop { start, steps, recurs_at } => {
                     let end = replay(&program, &start, &steps);
@@ -119,7 +119,7 @@ proptest! {
         prop_assume!(program.evaluate(&mut expected, &mut 300).is_some());
         let mut workspace = funblocks_analysis::Workspace::default();
         let document = workspace.open(text(&program, false).into());
-        let evaluation = workspace.evaluation_of(document, &format!("{start:?}")).unwrap();
+        let evaluation = workspace.view(document).evaluation_of(&format!("{start:?}")).unwrap();
         let result = evaluation.run(Limits { steps: 10_000, memory: 1 << 20 }, &Cancellation::default()).unwrap();
         prop_assert_eq!(result.display(usize::MAX).to_string(), format!("{expected:?}"));
         prop_assert!(program.successors(&expected).is_empty());
@@ -134,8 +134,8 @@ proptest! {
     ) {
         let verdicts = |lines: Vec<String>| {
             let (workspace, document) = open(&lines.join("\n"));
-            let reports = [Property::Termination, Property::Confluence].map(|property| workspace.report(document, property));
-            let mut lenses: Vec<_> = workspace.function_lenses(document).iter().map(|lens| (lens.name.clone(), lens.details.clone())).collect();
+            let reports = [Property::Termination, Property::Confluence].map(|property| workspace.view(document).report(property));
+            let mut lenses: Vec<_> = workspace.view(document).function_lenses().iter().map(|lens| (lens.name.clone(), lens.title.clone())).collect();
             lenses.sort();
             (reports.map(|report| (report.answer, report.functions)), lenses)
         };

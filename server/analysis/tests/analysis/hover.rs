@@ -1,13 +1,9 @@
-use crate::open;
+use crate::{TYPES, open_at};
 
-const TYPES: &str =
-    "// Counting.\ntype Nat :: zero | succ Nat\ntype List $t :: empty | cons $t (List $t)\n";
-
-/// `$0` marks the cursor.
 #[track_caller]
 fn check(fixture: &str, code: &[&str]) -> funblocks_analysis::Hover {
-    let (workspace, document) = open(&fixture.replace("$0", ""));
-    let hover = workspace.hover(document, fixture.find("$0").unwrap()).unwrap_or_default();
+    let (workspace, document, _, cursor) = open_at(fixture);
+    let hover = workspace.view(document).hover(cursor).unwrap_or_default();
     assert_eq!(hover.code, code);
     hover
 }

@@ -27,12 +27,12 @@ fn reruns<const N: usize>(old: &str, new: &str, queries: [&str; N]) -> ([usize; 
     });
     let document = workspace.open(PROGRAM.into());
     workspace.settle(document, None);
-    workspace.diagnostics(document, AllowComments::Obey);
+    workspace.view(document).diagnostics(AllowComments::Obey);
     log.lock().unwrap().clear();
 
     assert!(PROGRAM.contains(old));
     workspace.set_text(document, PROGRAM.replacen(old, new, 1).into());
-    workspace.diagnostics(document, AllowComments::Obey);
+    workspace.view(document).diagnostics(AllowComments::Obey);
     let pending = workspace.pending_jobs(document).len();
     let log = log.lock().unwrap();
     (

@@ -1,13 +1,19 @@
 //! Tests of what a `Workspace` answers.
 
 mod brute_force;
+mod completion;
+mod fixes;
 mod hover;
 mod incremental;
 mod naive;
+mod navigation;
 mod pages;
 
-use funblocks_analysis::{AllowComments, Code, Document, Workspace};
+use funblocks_analysis::{AllowComments, Code, Document, Edit, Workspace};
 use proptest::test_runner::{Config, RngSeed};
+
+const TYPES: &str =
+    "// Counting.\ntype Nat :: zero | succ Nat\ntype List $t :: empty | cons $t (List $t)\n";
 
 fn open(text: &str) -> (Workspace, Document) {
     let mut workspace = Workspace::default();
@@ -16,10 +22,26 @@ fn open(text: &str) -> (Workspace, Document) {
     (workspace, document)
 }
 
+/// Opens a fixture in which `$0` marks the cursor.
+fn open_at(fixture: &str) -> (Workspace, Document, String, usize) {
+    let text = fixture.replace("$0", "");
+    let (workspace, document) = open(&text);
+    (workspace, document, text, fixture.find("$0").unwrap())
+}
+
+fn applied(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|edit| edit.span);
+    edits.into_iter().rev().fold(text.to_owned(), |mut text, edit| {
+        text.replace_range(edit.span.range(), &edit.text);
+        text
+    })
+}
+
 fn codes(text: &str) -> Vec<Code> {
     let (workspace, document) = open(text);
     workspace
-        .diagnostics(document, AllowComments::Obey)
+        .view(document)
+        .diagnostics(AllowComments::Obey)
         .iter()
         .map(|diagnostic| diagnostic.code)
         .collect()

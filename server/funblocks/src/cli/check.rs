@@ -1,19 +1,16 @@
 //! `funblocks check`
 
-use std::path::{Path, PathBuf};
-
 use analysis::{AllowComments, Diagnostic, Severity, Workspace};
-use walkdir::{DirEntry, WalkDir};
 
 use super::json::JsonDiagnostic;
 use super::render::Renderer;
-use super::source::Source;
 use super::{CheckArguments, Format, Status, output};
+use crate::files::{Source, programs_at};
 
 pub fn run(arguments: &CheckArguments) -> Status {
     let mut status = Status::Success;
     let (mut json, mut severities, mut files) = (Vec::new(), Vec::new(), 0);
-    for path in arguments.paths.iter().flat_map(|path| programs_in(path)) {
+    for path in arguments.paths.iter().flat_map(|path| programs_at(path)) {
         let source = match path.and_then(|path| Source::read(&path)) {
             Ok(source) => source,
             Err(message) => {
@@ -51,37 +48,13 @@ fn diagnose(source: &Source, arguments: &CheckArguments) -> Vec<Diagnostic> {
     let document = workspace.open(source.text.clone());
     workspace.settle(document, None);
     let comments = if arguments.no_allow { AllowComments::Ignore } else { AllowComments::Obey };
-    let mut diagnostics = workspace.diagnostics(document, comments);
+    let mut diagnostics = workspace.view(document).diagnostics(comments);
     for diagnostic in
         diagnostics.iter_mut().filter(|diagnostic| arguments.deny.contains(&diagnostic.code))
     {
         diagnostic.severity = Severity::Error;
     }
     diagnostics
-}
-
-/// The path itself or, for a folder, the programs below it that are not hidden.
-fn programs_in(path: &Path) -> Vec<Result<PathBuf, String>> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    let is_visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let is_program = |path: &PathBuf| {
-        let has_ending =
-            |ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-        (has_ending("fb") || has_ending("funblocks")) && !path.is_dir()
-    };
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible);
-    let paths =
-        entries.map(|entry| entry.map(DirEntry::into_path).map_err(|error| error.to_string()));
-    let programs: Vec<_> = paths.filter(|path| path.as_ref().map_or(true, is_program)).collect();
-    if programs.is_empty() {
-        vec![Err(format!("{} has no .fb or .funblocks file", path.display()))]
-    } else {
-        programs
-    }
 }
 
 fn summary(files: usize, severities: &[Severity]) -> String {

@@ -3,9 +3,9 @@
 use analysis::{Cancellation, Evaluation, Limits, Refusal, Span, Workspace};
 
 use super::render::Renderer;
-use super::source::Source;
 use super::{EvalArguments, Status, output};
 use crate::evaluating::{COMMAND_LINE, describe_refusal, describe_stop};
+use crate::files::Source;
 
 /// Sharing lets a short run have a result that no disk could hold.
 const MAX_RESULT_SYMBOLS: usize = 1_000_000_000;
@@ -18,20 +18,20 @@ pub fn run(arguments: &EvalArguments) -> Status {
     };
     let mut workspace = Workspace::default();
     let document = workspace.open(source.text.clone());
+    let view = workspace.view(document);
     let evaluations = match &arguments.term {
-        Some(term) => vec![("the term".to_owned(), workspace.evaluation_of(document, term))],
+        Some(term) => vec![("the term".to_owned(), view.evaluation_of(term))],
         None => {
             let name = |span: Span| {
                 format!("the term at {}:{}", source.name, source.line_and_column(span.start).0)
             };
-            workspace
-                .evaluations(document)
+            view.evaluations()
                 .into_iter()
                 .map(|(span, evaluation)| (name(span), evaluation))
                 .collect()
         }
     };
-    let errors = workspace.errors(document);
+    let errors = view.errors();
     output::print_error(Renderer::new(&source).render_all(&errors));
     if evaluations.is_empty() {
         output::print_error(format_args!(

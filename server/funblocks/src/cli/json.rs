@@ -3,7 +3,7 @@
 use analysis::{Code, Diagnostic, Evidence, Severity, Span};
 use serde::Serialize;
 
-use super::source::Source;
+use crate::files::Source;
 
 #[derive(Serialize)]
 pub struct JsonDiagnostic {

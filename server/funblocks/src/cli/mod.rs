@@ -2,10 +2,10 @@
 
 mod check;
 mod eval;
+mod fmt;
 mod json;
 mod output;
 mod render;
-mod source;
 mod verdict;
 
 use std::path::PathBuf;
@@ -34,6 +34,8 @@ enum Command {
     Termination(VerdictArguments),
     /// Answer YES, NO or MAYBE: is each result the same in every order of steps?
     Confluence(VerdictArguments),
+    /// Tidy the spaces and indentation of programs, in place
+    Fmt(FmtArguments),
     /// Print what a diagnostic means, with an example
     Explain {
         #[arg(value_parser = code())]
@@ -81,9 +83,22 @@ struct EvalArguments {
 struct VerdictArguments {
     /// The program, or - for standard input
     file: PathBuf,
+    /// Also write the proof as an HTML page, print its path, and open it in a browser
+    #[arg(long)]
+    log: bool,
     /// Answer after this long at the latest
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+struct FmtArguments {
+    /// Files, folders to search for .fb and .funblocks files, or - for standard input and output
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Change nothing, and fail if a file is not formatted
+    #[arg(long)]
+    check: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -108,6 +123,7 @@ pub fn run() -> ExitCode {
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Termination(arguments) => verdict::run(&arguments, Property::Termination),
         Command::Confluence(arguments) => verdict::run(&arguments, Property::Confluence),
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain { code } => output::print(|out| writeln!(out, "{}", code.page())),
         Command::Lsp { .. } => return crate::lsp::serve(),
     };

@@ -10,7 +10,17 @@ use super::Status;
 
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Status {
     let mut out = BufWriter::new(AutoStream::auto(io::stdout().lock()));
-    match write(&mut out).and_then(|()| out.flush()) {
+    status_of(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// For a program's own text, of which no byte may be taken for a colour and removed.
+pub fn print_verbatim(text: &str) -> Status {
+    let mut out = io::stdout().lock();
+    status_of(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+fn status_of(written: io::Result<()>) -> Status {
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             complain(format!("cannot write the output: {error}"))
         }

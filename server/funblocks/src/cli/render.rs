@@ -6,7 +6,7 @@ use std::fmt::Write;
 use analysis::{Diagnostic, Severity, Span};
 use ariadne::{Color, Config, Fmt, IndexType, Label, Report, ReportKind};
 
-use super::source::Source;
+use crate::files::Source;
 
 /// Source is drawn only where its lines are at most this long, in bytes. Longer ones would wrap.
 const MAX_DRAWN_LINE: usize = 400;

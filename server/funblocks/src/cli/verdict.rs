@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use analysis::{Answer, Property, Report, Workspace};
 
 use super::render::Renderer;
-use super::source::Source;
 use super::{Status, VerdictArguments, output};
+use crate::files::Source;
+use crate::page;
 
 const OUT_OF_TIME: &str = "MAYBE\nThe time ran out.\n";
 
@@ -37,14 +38,25 @@ pub fn run(arguments: &VerdictArguments, property: Property) -> Status {
     let mut workspace = Workspace::default();
     let document = workspace.open(source.text.clone());
     if arguments.timeout.is_some() {
-        let early = workspace.report(document, property);
+        let early = workspace.view(document).report(property);
         if early.answer != Answer::Maybe {
             offer(&early);
         }
     }
     workspace.settle(document, Some(property));
-    offer(&workspace.report(document, property));
-    print_best()
+    offer(&workspace.view(document).report(property));
+    let status = print_best();
+    if !arguments.log {
+        return status;
+    }
+    let page = page::render(&source.name, &workspace.view(document).proof_page(None, &[property]));
+    status.max(match page::save(&page) {
+        Ok(path) => {
+            page::open(&path);
+            output::print(|out| writeln!(out, "\n{}", path.display()))
+        }
+        Err(error) => output::complain(format!("cannot write the proof page: {error}")),
+    })
 }
 
 fn render(source: &Source, report: &Report) -> String {

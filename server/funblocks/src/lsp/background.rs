@@ -1,13 +1,17 @@
-//! The two tasks that run between messages: publishing diagnostics, and costly proofs.
+//! The tasks that run between messages: publishing diagnostics, costly proofs, and their progress.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use analysis::{AllowComments, Cancellation, Job, Outcome};
 use rustc_hash::FxHashSet;
-use tower_lsp_server::gen_lsp_types::{Diagnostic, MessageType, Uri};
+use tower_lsp_server::gen_lsp_types::{Diagnostic, MessageType, ProgressToken, Uri};
 
 use super::convert;
+use super::positions::Positions;
 use super::session::{Session, Shared};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Being the only publisher keeps versions in order, and a burst of edits costs one analysis.
 pub async fn publish_diagnostics(shared: Arc<Shared>) {
@@ -32,6 +36,7 @@ pub async fn run_proofs(shared: Arc<Shared>) {
     loop {
         shared.has_jobs.notified().await;
         while let Ok(Some((uri, job, cancellation))) = shared.with_session(Session::start_job) {
+            shared.has_started_proving.notify_one();
             let running = job.clone();
             let outcome =
                 match tokio::task::spawn_blocking(move || running.run(&cancellation)).await {
@@ -53,28 +58,56 @@ pub async fn run_proofs(shared: Arc<Shared>) {
     }
 }
 
+/// Proofs that end within a blink show nothing.
+pub async fn show_progress(shared: Arc<Shared>) {
+    let status = || {
+        let describe = |session: &mut Session| {
+            let (_, job, _) = session.running.as_ref()?;
+            let waiting = if session.queue.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", session.queue.len())
+            };
+            Some(format!("{}{waiting}", job.subject()))
+        };
+        shared.with_session(describe).ok().flatten()
+    };
+    for serial in 0_u64.. {
+        shared.has_started_proving.notified().await;
+        tokio::time::sleep(PROGRESS_INTERVAL).await;
+        let Some(first) = status().filter(|_| shared.abilities().shows_progress) else { continue };
+        let token = ProgressToken::String(format!("funblocks-proofs-{serial}"));
+        if shared.client.create_work_done_progress(token.clone()).await.is_err() {
+            continue;
+        }
+        let progress = shared.client.progress(token, "Proving").with_message(first).begin().await;
+        while let Some(message) = status() {
+            progress.report(message).await;
+            tokio::time::sleep(PROGRESS_INTERVAL).await;
+        }
+        progress.finish().await;
+    }
+}
+
 async fn report_fault(shared: &Shared) {
     let message = "FunBlocks met an internal error, so some diagnostics are missing. The server's log has the details.";
     shared.client.show_message(MessageType::Error, message).await;
 }
 
 impl Session {
-    /// The diagnostics and version to publish. Work that the file no longer needs is stopped.
+    /// The diagnostics and version to publish. Proofs that the file no longer needs are stopped.
     fn analyse(&mut self, uri: &Uri) -> (Vec<Diagnostic>, Option<i32>) {
-        let Some(file) = self.files.get_mut(uri) else {
+        let Some(file) = self.files.get(uri) else {
             self.schedule(uri, Vec::new());
             return (Vec::new(), None);
         };
         let (document, version) = (file.document, file.version);
-        if !file.runs.is_empty() {
-            let current = self.workspace.evaluations(document);
-            file.runs.retain(|(run, _)| {
-                current.iter().any(|(_, evaluation)| evaluation.as_ref() == Ok(run))
-            });
-        }
-        let diagnostics = self.workspace.diagnostics(document, AllowComments::Obey);
         self.schedule(uri, self.workspace.pending_jobs(document));
-        let positions = self.positions(&self.files[uri]);
+        let view = self.workspace.view(document);
+        let (diagnostics, positions) = (
+            view.diagnostics(AllowComments::Obey),
+            Positions { text: view.text(), encoding: self.abilities.encoding },
+        );
         (
             diagnostics
                 .iter()

@@ -1,208 +1,114 @@
-//! Lenses and code actions, and the commands that they run. Each takes a URI and a position.
+//! Lenses and code actions that run a command. Each command takes a URI and a place in that file.
 
-use analysis::{Cancellation, Evaluation, Span, StartLens};
+use analysis::StartLens;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tower_lsp_server::gen_lsp_types::{CodeLens, Command, MessageType, Position, Range, Uri};
+use tower_lsp_server::gen_lsp_types::{CodeLens, Command, Range, Uri};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
-use super::session::{OpenFile, Run, Session, Shared};
-use crate::evaluating::{EDITOR, describe_refusal, describe_stop, excerpt};
+use super::session::{File, Run, Shared};
+use super::{evaluation, proofs};
 
 const EVALUATE: &str = "funblocks.evaluate";
+const EVALUATE_TERM: &str = "funblocks.evaluateTerm";
 const STOP: &str = "funblocks.stopEvaluating";
-const SHOW_VERDICTS: &str = "funblocks.showVerdicts";
-pub const ALL: [&str; 3] = [EVALUATE, STOP, SHOW_VERDICTS];
-
-/// How many bytes of a result go into a lens, a message and the command's reply.
-const LENS_WIDTH: usize = 80;
-const MESSAGE_WIDTH: usize = 2_000;
-const REPLY_WIDTH: usize = 4 << 20;
-
-impl Session {
-    pub fn lenses(&self, uri: &Uri) -> Option<Vec<CodeLens>> {
-        let file = self.files.get(uri)?;
-        let positions = self.positions(file);
-        let lens = |range: Range, title, name| CodeLens {
-            range,
-            command: Some(command(title, name, uri, range.start)),
-            data: None,
-        };
-        let verdicts = self.workspace.function_lenses(file.document).iter();
-        let mut lenses: Vec<_> = verdicts
-            .map(|function| {
-                lens(positions.range(function.span), function.title.clone(), SHOW_VERDICTS)
-            })
-            .collect();
-        for start in self.workspace.start_lenses(file.document) {
-            let (title, name) = start_command(file, &start);
-            lenses.push(lens(positions.range(start.keyword), title, name));
-        }
-        lenses.sort_by_key(|lens| lens.range);
-        Some(lenses)
-    }
-
-    /// For editors without lenses: the same commands, for the terms on the lines of `range`.
-    pub fn actions(&self, uri: &Uri, range: Range) -> Option<Vec<Command>> {
-        let file = self.files.get(uri)?;
-        let positions = self.positions(file);
-        let action = |start: StartLens| {
-            let lines = positions.range(start.span);
-            let (title, name) = start_command(file, &start);
-            (lines.start.line <= range.end.line && range.start.line <= lines.end.line)
-                .then(|| command(title, name, uri, lines.start))
-        };
-        Some(self.workspace.start_lenses(file.document).into_iter().filter_map(action).collect())
-    }
-
-    /// The `init` or `eval` at `position`, or why there is nothing to evaluate.
-    fn evaluation_at(
-        &self,
-        uri: &Uri,
-        position: Position,
-    ) -> std::result::Result<(Span, Evaluation), String> {
-        let file = self.files.get(uri).ok_or("the file is not open")?;
-        let positions = self.positions(file);
-        let offset = positions.offset(position);
-        let found = self
-            .workspace
-            .evaluations(file.document)
-            .into_iter()
-            .rfind(|(span, _)| span.touches(offset));
-        let (span, evaluation) = found.ok_or("there is no `init` or `eval` here")?;
-        Ok((span, evaluation.map_err(|refusal| describe_refusal(positions.text, &refusal))?))
-    }
-
-    /// Replaces what is known of `evaluation`. A run that is going on then stops.
-    fn set_run(&mut self, uri: &Uri, evaluation: &Evaluation, run: Option<Run>) {
-        if let Some(file) = self.files.get_mut(uri) {
-            file.runs.retain(|(other, _)| other != evaluation);
-            file.runs.extend(run.map(|run| (evaluation.clone(), run)));
-        }
-    }
-}
+const SHOW_PROOF: &str = "funblocks.showProof";
+pub const ALL: [&str; 4] = [EVALUATE, EVALUATE_TERM, STOP, SHOW_PROOF];
 
 pub async fn execute(shared: &Shared, name: &str, arguments: Vec<Value>) -> Result<Option<Value>> {
-    let (uri, position): (Uri, Position) = serde_json::from_value(Value::Array(arguments))
-        .map_err(|_| Error::invalid_params("expected a document's URI and a position in it"))?;
-    match name {
-        EVALUATE => evaluate(shared, &uri, position).await,
-        STOP => {
-            shared.with_session(|session| {
-                if let Ok((_, evaluation)) = session.evaluation_at(&uri, position) {
-                    session.set_run(&uri, &evaluation, None);
-                }
-            })?;
-            Ok(None)
-        }
-        SHOW_VERDICTS => show_verdicts(shared, &uri, position).await,
-        _ => Err(Error::invalid_params(format!("there is no command `{name}`"))),
+    fn read<P: DeserializeOwned>(arguments: Vec<Value>) -> Result<(Uri, P)> {
+        serde_json::from_value(Value::Array(arguments))
+            .map_err(|_| Error::invalid_params("expected a document's URI and a place in it"))
     }
+    let reply = match name {
+        EVALUATE => {
+            let (uri, position) = read(arguments)?;
+            evaluation::run(shared, &uri, |file| file.start_at(position)).await?
+        }
+        EVALUATE_TERM => {
+            let (uri, range) = read(arguments)?;
+            evaluation::run(shared, &uri, |file| file.selected_term(range)).await?
+        }
+        STOP => read(arguments)
+            .and_then(|(uri, position)| evaluation::stop(shared, &uri, position))
+            .map(|()| None)?,
+        SHOW_PROOF => {
+            let (uri, position) = read(arguments)?;
+            proofs::show(shared, &uri, position).await?
+        }
+        _ => return Err(Error::invalid_params(format!("there is no command `{name}`"))),
+    };
+    Ok(reply.map(Value::String))
 }
 
-/// Replies with the result as text, or with null if there is none.
-async fn evaluate(shared: &Shared, uri: &Uri, position: Position) -> Result<Option<Value>> {
-    let cancellation = Cancellation::default();
-    let started = shared.with_session(|session| {
-        let (span, evaluation) = session.evaluation_at(uri, position)?;
-        session.set_run(uri, &evaluation, Some(Run::Going(cancellation.clone())));
-        Ok::<_, String>((excerpt(session.positions(&session.files[uri]).text, span), evaluation))
-    })?;
-    let (subject, evaluation) = match started {
-        Ok(started) => started,
-        Err(reason) => {
-            shared
-                .client
-                .show_message(MessageType::Warning, format!("Cannot evaluate: {reason}."))
-                .await;
-            return Ok(None);
-        }
-    };
-    shared.refresh_lenses();
-    let mut underway = Underway {
-        shared,
-        uri,
-        evaluation: evaluation.clone(),
-        cancellation: cancellation.clone(),
-        title: None,
-    };
-    let run = move || {
-        let result = evaluation.run(EDITOR, &cancellation)?;
-        Ok([LENS_WIDTH, MESSAGE_WIDTH, REPLY_WIDTH].map(|width| result.display(width).to_string()))
-    };
-    let (kind, message, reply) =
-        match tokio::task::spawn_blocking(run).await.map_err(|_| Error::internal_error())? {
-            Ok([short, long, whole]) => {
-                underway.title = Some(short);
-                (MessageType::Info, format!("{subject} gives {long}"), Some(json!(whole)))
-            }
-            Err(stop) => (
-                MessageType::Warning,
-                format!("Gave up on {subject}: {}.", describe_stop(stop, EDITOR)),
-                None,
-            ),
+impl File<'_> {
+    pub fn lenses(&self) -> Vec<CodeLens> {
+        let lens = |range: Range, title, name| CodeLens {
+            range,
+            command: Some(self.command(title, name, range.start)),
+            data: None,
         };
-    drop(underway);
-    shared.client.show_message(kind, message).await;
-    Ok(reply)
-}
-
-/// Records the end of an evaluation when dropped, which is also how a cancelled request ends.
-struct Underway<'a> {
-    shared: &'a Shared,
-    uri: &'a Uri,
-    evaluation: Evaluation,
-    cancellation: Cancellation,
-    title: Option<String>,
-}
-
-impl Drop for Underway<'_> {
-    fn drop(&mut self) {
-        // If it is cancelled already, its place has been cleared or taken by a newer run.
-        if !self.cancellation.is_cancelled() {
-            let ended = self.title.take().map(Run::Ended);
-            let _ = self
-                .shared
-                .with_session(|session| session.set_run(self.uri, &self.evaluation, ended));
+        let mut lenses = Vec::new();
+        if self.settings.verdict_lenses {
+            let functions = self.view.function_lenses().iter();
+            lenses.extend(functions.map(|function| {
+                lens(self.range(function.span), function.title.clone(), SHOW_PROOF)
+            }));
         }
-        self.shared.refresh_lenses();
+        if self.settings.evaluate_lenses {
+            for start in self.view.start_lenses() {
+                let (title, name) = self.start_command(&start);
+                lenses.push(lens(self.range(start.keyword), title, name));
+            }
+        }
+        lenses.sort_by_key(|lens| lens.range);
+        lenses
     }
-}
 
-async fn show_verdicts(shared: &Shared, uri: &Uri, position: Position) -> Result<Option<Value>> {
-    let message = shared.with_session(|session| {
-        let file = session.files.get(uri)?;
-        let offset = session.positions(file).offset(position);
-        let function = session
-            .workspace
-            .function_lenses(file.document)
+    /// All that the lenses do, for editors that have none.
+    pub fn command_actions(&self, range: Range) -> Vec<Command> {
+        let selection = self.positions.span(range);
+        let mut commands = Vec::new();
+        // A block cursor selects one character.
+        if selection.range().len() > 1 && self.view.is_closed_term(selection) {
+            commands.push(self.command("Evaluate selection".into(), EVALUATE_TERM, range));
+        }
+        let lines = self.positions.whole_lines(range);
+        for start in self.view.start_lenses().iter().filter(|start| start.span.overlaps(lines)) {
+            let (title, name) = self.start_command(start);
+            commands.push(self.command(title, name, self.positions.position(start.span.start)));
+        }
+        let title = match self.view.function_at(selection.start) {
+            Some(function) => format!("Show proof for `{function}`"),
+            None => "Show proof for the whole program".into(),
+        };
+        commands.push(self.command(title, SHOW_PROOF, range.start));
+        commands
+    }
+
+    /// The title and the name of the command.
+    fn start_command(&self, start: &StartLens) -> (String, &'static str) {
+        let run = self
+            .state
+            .runs
             .iter()
-            .find(|lens| lens.span.touches(offset))?;
-        Some(format!("{}\n{}", function.name, function.details.join("\n")))
-    })?;
-    if let Some(message) = &message {
-        shared.client.show_message(MessageType::Info, message).await;
-    }
-    Ok(message.map(Value::String))
-}
-
-/// The title and the name of the command.
-fn start_command(file: &OpenFile, start: &StartLens) -> (String, &'static str) {
-    let run =
-        file.runs.iter().find(|(evaluation, _)| Some(evaluation) == start.evaluation.as_ref());
-    match (run.map(|(_, run)| run), &start.preview) {
-        (Some(Run::Going(_)), _) => ("Stop evaluating".into(), STOP),
-        (Some(Run::Ended(result)), _) | (None, Some(result)) => {
-            (format!("Evaluate: {result}"), EVALUATE)
+            .find(|(evaluation, _)| Some(evaluation) == start.evaluation.as_ref());
+        match (run.map(|(_, run)| run), &start.preview) {
+            (Some(Run::Going(_)), _) => ("Stop evaluating".into(), STOP),
+            (Some(Run::Ended(result)), _) | (None, Some(result)) => {
+                (format!("Evaluate: {result}"), EVALUATE)
+            }
+            (None, None) => ("Evaluate".into(), EVALUATE),
         }
-        (None, None) => ("Evaluate".into(), EVALUATE),
     }
-}
 
-fn command(title: String, name: &str, uri: &Uri, position: Position) -> Command {
-    Command {
-        title,
-        tooltip: None,
-        command: name.into(),
-        arguments: Some(vec![json!(uri), json!(position)]),
+    fn command(&self, title: String, name: &str, place: impl Serialize) -> Command {
+        Command {
+            title,
+            tooltip: None,
+            command: name.into(),
+            arguments: Some(vec![json!(self.uri), json!(place)]),
+        }
     }
 }

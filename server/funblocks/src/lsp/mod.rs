@@ -4,11 +4,19 @@
 //! run on other threads, on data that they own, so they never hold up a reply or an edit.
 
 mod background;
+mod capabilities;
 mod commands;
 mod convert;
+mod editing;
+mod evaluation;
 mod handlers;
+mod navigation;
 mod positions;
+mod proofs;
 mod session;
+mod settings;
+mod uri;
+mod workspace_symbols;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -45,10 +53,14 @@ pub fn serve() -> ExitCode {
 }
 
 async fn serve_until_end() -> bool {
-    let (service, socket) = LspService::new(|client| Handlers(Arc::new(Shared::new(client))));
+    let (service, socket) = LspService::build(|client| Handlers(Arc::new(Shared::new(client))))
+        .custom_method(proofs::PROOF_REQUEST, Handlers::proof)
+        .custom_method(proofs::VERDICTS_REQUEST, Handlers::verdicts)
+        .finish();
     let shared = service.inner().0.clone();
     tokio::spawn(background::publish_diagnostics(shared.clone()));
     tokio::spawn(background::run_proofs(shared.clone()));
+    tokio::spawn(background::show_progress(shared.clone()));
 
     // The library waits for every request before it returns, so the end of input is watched here.
     let (input, mut feed) = tokio::io::duplex(INPUT_BUFFER_BYTES);

@@ -45,6 +45,14 @@ impl Positions<'_> {
         Span { start: start.min(end), end: start.max(end) }
     }
 
+    /// From the start of the range's first line to the end of its last.
+    pub fn whole_lines(self, range: Range) -> Span {
+        self.span(Range {
+            start: Position { character: 0, ..range.start },
+            end: Position { character: u32::MAX, ..range.end },
+        })
+    }
+
     pub fn position(self, offset: usize) -> Position {
         let line = self.text.byte_to_line(offset);
         let before = self.text.byte_slice(self.text.line_to_byte(line)..offset);

@@ -1,22 +1,28 @@
 //! The server's state: the open files, and what is running for them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
-use analysis::{Cancellation, Document, Evaluation, Job, Workspace};
+use analysis::{Cancellation, Document, Evaluation, Job, Span, View, Workspace};
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
-use tower_lsp_server::gen_lsp_types::{TextDocumentContentChangeEvent as Change, Uri};
+use tower_lsp_server::gen_lsp_types::{
+    Position, Range, TextDocumentContentChangeEvent as Change, Uri,
+};
 use tower_lsp_server::{Client, jsonrpc};
 
-use super::positions::{Encoding, Positions};
+use super::capabilities::ClientAbilities;
+use super::positions::Positions;
+use super::settings::Settings;
 
 pub struct Shared {
     pub client: Client,
     pub has_stale_files: Notify,
     pub has_jobs: Notify,
+    pub has_started_proving: Notify,
     pub is_shut_down: AtomicBool,
     session: Mutex<Session>,
 }
@@ -25,6 +31,8 @@ pub struct Shared {
 pub struct Session {
     pub workspace: Workspace,
     pub abilities: ClientAbilities,
+    pub settings: Settings,
+    pub folders: Vec<PathBuf>,
     pub files: FxHashMap<Uri, OpenFile>,
     /// The files whose diagnostics must be published again, closed ones too.
     pub stale: Vec<Uri>,
@@ -33,12 +41,14 @@ pub struct Session {
     pub running: Option<(Uri, Job, Cancellation)>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct ClientAbilities {
-    pub encoding: Encoding,
-    pub shows_markdown: bool,
-    pub refreshes_lenses: bool,
-    pub takes_action_literals: bool,
+/// An open file, with all that is needed to answer a request about it.
+pub struct File<'a> {
+    pub uri: &'a Uri,
+    pub state: &'a OpenFile,
+    pub view: View<'a>,
+    pub positions: Positions<'a>,
+    pub abilities: ClientAbilities,
+    pub settings: Settings,
 }
 
 pub struct OpenFile {
@@ -60,6 +70,7 @@ impl Shared {
             client,
             has_stale_files: Notify::new(),
             has_jobs: Notify::new(),
+            has_started_proving: Notify::new(),
             is_shut_down: AtomicBool::new(false),
             session: Mutex::default(),
         }
@@ -75,11 +86,34 @@ impl Shared {
         result.map_err(|_| jsonrpc::Error::internal_error())
     }
 
+    /// `None` if the file is not open.
+    pub fn ask<T>(
+        &self,
+        uri: &Uri,
+        question: impl FnOnce(&File) -> Option<T>,
+    ) -> jsonrpc::Result<Option<T>> {
+        self.with_session(|session| question(&session.file(uri)?))
+    }
+
+    pub fn abilities(&self) -> ClientAbilities {
+        self.with_session(|session| session.abilities).unwrap_or_default()
+    }
+
     /// Editors ask for lenses after an edit by themselves, but not after work in the background.
     pub fn refresh_lenses(&self) {
-        if self.with_session(|session| session.abilities.refreshes_lenses) == Ok(true) {
+        if self.abilities().refreshes_lenses {
             let client = self.client.clone();
             tokio::spawn(async move { client.code_lens_refresh().await });
+        }
+    }
+
+    pub fn apply_settings(&self, settings: Settings) {
+        if self.with_session(|session| session.apply_settings(settings)) == Ok(true) {
+            self.refresh_lenses();
+            if self.abilities().refreshes_hints {
+                let client = self.client.clone();
+                tokio::spawn(async move { client.inlay_hint_refresh().await });
+            }
         }
     }
 }
@@ -88,6 +122,7 @@ impl Session {
     pub fn open(&mut self, uri: Uri, version: i32, text: &str) {
         self.close(uri.clone());
         let document = self.workspace.open(Rope::from_str(text));
+        self.workspace.set_effort(document, self.settings.effort);
         self.files.insert(uri, OpenFile { document, version, runs: Vec::new() });
     }
 
@@ -110,6 +145,12 @@ impl Session {
         }
         file.version = version;
         self.workspace.set_text(file.document, text);
+        if !file.runs.is_empty() {
+            let current = self.workspace.view(file.document).evaluations();
+            file.runs.retain(|(run, _)| {
+                current.iter().any(|(_, evaluation)| evaluation.as_ref() == Ok(run))
+            });
+        }
         self.mark_stale(uri);
     }
 
@@ -126,8 +167,45 @@ impl Session {
         }
     }
 
-    pub fn positions(&self, file: &OpenFile) -> Positions<'_> {
-        Positions { text: self.workspace.text(file.document), encoding: self.abilities.encoding }
+    pub fn file<'a>(&'a self, uri: &'a Uri) -> Option<File<'a>> {
+        let state = self.files.get(uri)?;
+        let view = self.workspace.view(state.document);
+        let positions = Positions { text: view.text(), encoding: self.abilities.encoding };
+        Some(File {
+            uri,
+            state,
+            view,
+            positions,
+            abilities: self.abilities,
+            settings: self.settings,
+        })
+    }
+
+    /// Whether they differ from the last ones.
+    fn apply_settings(&mut self, settings: Settings) -> bool {
+        let old = std::mem::replace(&mut self.settings, settings);
+        if old.effort != settings.effort {
+            for (uri, document) in self
+                .files
+                .iter()
+                .map(|(uri, file)| (uri.clone(), file.document))
+                .collect::<Vec<_>>()
+            {
+                self.workspace.set_effort(document, settings.effort);
+                self.mark_stale(uri);
+            }
+        }
+        old != settings
+    }
+}
+
+impl File<'_> {
+    pub fn offset(&self, position: Position) -> usize {
+        self.positions.offset(position)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        self.positions.range(span)
     }
 }
 

@@ -3,7 +3,10 @@
 mod cases;
 mod command_line;
 mod extremes;
+mod formatting;
+mod proof_pages;
 mod server;
 mod server_evaluation;
+mod server_features;
 mod server_properties;
 mod support;

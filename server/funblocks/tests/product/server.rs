@@ -4,10 +4,10 @@ use crate::support::client::{Client, position};
 use crate::support::{NAT, codes};
 
 /// Neither proved nor refuted, so its search takes the whole of the costly budget.
-const HARD: &str = "case minus($x, z) => $x\ncase minus(z, s($y)) => z\ncase minus(s($x), s($y)) => minus($x, $y)\n\
+pub const HARD: &str = "case minus($x, z) => $x\ncase minus(z, s($y)) => z\ncase minus(s($x), s($y)) => minus($x, $y)\n\
                         case div(s($x), $y) => s(div(minus($x, $y), $y))\n";
 
-fn range(start: (usize, usize), end: (usize, usize)) -> Value {
+pub fn range(start: (usize, usize), end: (usize, usize)) -> Value {
     json!({ "start": position(start), "end": position(end) })
 }
 
@@ -129,14 +129,13 @@ fn each_function_has_a_lens_with_its_verdicts() {
          case fine(zero) => zero\ncase coin => true; case coin => false\ncase broken($x) => $y\ncase hopeful => broken(zero)"
     ));
     insta::assert_snapshot!(client.lens_titles().join("\n"));
-    let lens = client.lenses().remove(1);
-    let details = client.request("workspace/executeCommand", lens["command"].clone());
+    let hover = client.hover((4, 6));
     assert!(
-        details
+        hover["contents"]["value"]
             .as_str()
             .unwrap()
-            .contains("it calls `spin`, directly or not, which can run forever"),
-        "{details}"
+            .contains("termination depends on spin: `spin` can run forever"),
+        "{hover}"
     );
 }
 

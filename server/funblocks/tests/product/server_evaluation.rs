@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use crate::server::range;
 use crate::support::client::{Client, position};
 
 /// Its steps are slow enough that the editor's budget takes far longer than any test.
@@ -38,8 +39,35 @@ fn the_lens_and_the_code_action_evaluate_the_unsaved_text() {
     let command = actions(&mut client, 0, Value::Null)[0]["command"].clone();
     assert_eq!(client.request("workspace/executeCommand", command), "new(a)");
     assert_eq!(message(&mut client), "init f(a) gives new(a)");
-    assert_eq!(actions(&mut client, 1, Value::Null), json!([]));
+    assert_eq!(actions(&mut client, 1, Value::Null)[0]["title"], "Show proof for `f`");
     assert_eq!(actions(&mut client, 0, json!(["source.fixAll"])), json!([]));
+}
+
+#[test]
+fn a_selected_term_can_be_evaluated_and_the_init_from_anywhere() {
+    let mut client = Client::start(json!({}));
+    client.open("eval first\ninit second\ncase f($x) => g(f(a), f($x))");
+    let mut offered = |start, end| {
+        client.ask(
+            "codeAction",
+            json!({ "range": range((2, start), (2, end)), "context": { "diagnostics": [] } }),
+        )[0]
+        .take()
+    };
+    assert_ne!(offered(22, 27)["title"], "Evaluate selection", "it has a variable");
+    assert_eq!(offered(16, 20)["title"], "Evaluate selection");
+
+    let mut run = |command, place| {
+        let arguments = json!([client.uri, place]);
+        client.request(
+            "workspace/executeCommand",
+            json!({ "command": command, "arguments": arguments }),
+        )
+    };
+    assert_eq!(run("funblocks.evaluateTerm", range((2, 18), (2, 19))), "a");
+    assert_eq!(run("funblocks.evaluateTerm", range((2, 22), (2, 27))), Value::Null);
+    assert_eq!(run("funblocks.evaluate", position((2, 0))), "second");
+    assert_eq!(run("funblocks.evaluate", position((0, 99))), "first");
 }
 
 #[test]

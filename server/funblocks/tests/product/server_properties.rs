@@ -76,7 +76,9 @@ fn after_random_edits_the_diagnostics_equal_those_of_a_fresh_open() {
         }
         let mut fresh = Client::start(capabilities);
         prop_assert_eq!(client.settled_diagnostics(), fresh.open_and_settle(&text), "{}", text);
-        prop_assert_eq!(client.lenses(), fresh.lenses());
+        prop_assert_eq!(client.ask("semanticTokens/full", json!({})), fresh.ask("semanticTokens/full", json!({})));
+prop_assert_eq!(client.lenses(), fresh.lenses());
+ask_everything(&mut client, place(&text, boundary(&text, text.len() / 2), is_utf8));
         Ok(())
     });
     outcome.unwrap();
@@ -92,18 +94,44 @@ fn every_request_on_every_prefix_of_every_example_gets_a_reply() {
             client.edit(cursor, cursor, &typed.to_string());
             client.diagnostics();
             // `request` fails on an error reply, which is what a panic in the server gives.
-            client.hover(cursor);
-            let range = json!({ "start": position(cursor), "end": position(cursor) });
-            assert!(
-                client
-                    .ask("codeAction", json!({ "range": range, "context": { "diagnostics": [] } }))
-                    .is_array()
-            );
-            if let Some(lens) = client.lenses().pop() {
-                client.request("workspace/executeCommand", lens["command"].clone());
-                let shown = client.take(|message| message["method"] == "window/showMessage");
-                assert_ne!(shown["params"]["type"], Value::from(1), "{shown}");
-            }
+            ask_everything(&mut client, cursor);
         }
+    }
+}
+
+fn ask_everything(client: &mut Client, cursor: (usize, usize)) {
+    let params = json!({
+        "position": position(cursor),
+        "positions": [position(cursor)],
+        "range": { "start": position((cursor.0, 0)), "end": position(cursor) },
+        "context": { "diagnostics": [], "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false },
+        "options": { "tabSize": 2, "insertSpaces": true },
+        "newName": "renamed",
+    });
+    let methods = "hover completion signatureHelp definition references documentHighlight documentSymbol foldingRange \
+                   selectionRange semanticTokens/full semanticTokens/range inlayHint formatting codeAction";
+    for method in methods.split(' ') {
+        client.ask(method, params.clone());
+    }
+    if let Some(item) = client.ask("prepareCallHierarchy", params.clone()).get(0) {
+        assert!(client.request("callHierarchy/incomingCalls", json!({ "item": item })).is_array());
+        assert!(client.request("callHierarchy/outgoingCalls", json!({ "item": item })).is_array());
+    }
+    let mut params = params;
+    params["textDocument"] = json!({ "uri": client.uri });
+    assert!(client.request("funblocks/proof", params.clone())["html"].is_string());
+    for method in ["textDocument/prepareRename", "textDocument/rename"] {
+        let id = client.begin(method, params.clone());
+        let response = client.response(id);
+        assert!(response["error"].is_null() || response["error"]["code"] == -32803, "{response}");
+    }
+    let evaluations = client
+        .lenses()
+        .into_iter()
+        .filter(|lens| lens["command"]["command"] == "funblocks.evaluate");
+    for lens in evaluations {
+        client.request("workspace/executeCommand", lens["command"].clone());
+        let shown = client.take(|message| message["method"] == "window/showMessage");
+        assert_ne!(shown["params"]["type"], Value::from(1), "{shown}");
     }
 }

@@ -90,8 +90,12 @@ impl Checker<'_> {
         Ok([self.end_of(left, ways[0])?, self.end_of(right, ways[1])?])
     }
 
-    /// Each overlap with a case of `function` outside, and the most general term that has it.
-    fn critical_peaks(&mut self, function: SymbolId) -> Result<Vec<(Overlap, TermId)>, Rejection> {
+    /// Each overlap with a case of `function` outside, and the most general term that has it. The
+    /// inner rule's variables are numbered after the outer rule's.
+    pub fn critical_peaks(
+        &mut self,
+        function: SymbolId,
+    ) -> Result<Vec<(Overlap, TermId)>, Rejection> {
         let (mut sites, mut patterns, mut inner_rules) =
             (Vec::new(), Vec::new(), Vec::<RuleId>::new());
         let mut symbols = FxHashSet::default();

@@ -6,7 +6,7 @@ use super::kernel::matching;
 use super::{Checker, Evidence, Rejection, require};
 
 /// `moves` take the call `pattern` to a call that is an instance of it. So they can be made again
-/// from there, for ever, and from `example` too, which is a closed, well-sorted instance.
+/// from there, forever, and from `example` too, which is a closed, well-sorted instance.
 #[derive(Clone, Debug)]
 pub struct Loop {
     pub pattern: TermId,

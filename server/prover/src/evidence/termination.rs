@@ -1,6 +1,6 @@
 //! Termination proofs, in the dependency pair framework.
 //!
-//! A call whose arguments end can only run for ever through an endless chain of dependency pairs,
+//! A call whose arguments end can only run forever through an endless chain of dependency pairs,
 //! linked by steps in their arguments (Arts and Giesl). Each method rules out such chains in a set
 //! of pairs, or leaves smaller sets in which the tail of any such chain must lie.
 

@@ -1,4 +1,4 @@
-//! The size-change principle: along every endless chain of calls, some argument shrinks for ever.
+//! The size-change principle: along every endless chain of calls, some argument shrinks forever.
 
 use std::collections::BTreeMap;
 

@@ -17,6 +17,8 @@ pub struct Client {
     pub capabilities: Value,
     pub uri: String,
     pub version: i64,
+    /// What it answers when asked for its configuration.
+    pub settings: Value,
     incoming: Receiver<Value>,
     unread: VecDeque<Value>,
     last_id: i64,
@@ -24,9 +26,18 @@ pub struct Client {
 
 impl Client {
     pub fn start(capabilities: Value) -> Self {
+        Self::start_with(json!({ "capabilities": capabilities }))
+    }
+
+    pub fn start_with(initialize: Value) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_funblocks"));
-        let mut process =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command
+            .arg("lsp")
+            .env("BROWSER", "true")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut output = BufReader::new(process.stdout.take().unwrap());
         let (sender, incoming) = channel();
         std::thread::spawn(move || {
@@ -39,13 +50,12 @@ impl Client {
             capabilities: Value::Null,
             uri: "untitled:program".into(),
             version: 0,
+            settings: Value::Null,
             incoming,
             unread: VecDeque::new(),
             last_id: 0,
         };
-        client.capabilities = client.request("initialize", json!({ "capabilities": capabilities }))
-            ["capabilities"]
-            .take();
+        client.capabilities = client.request("initialize", initialize)["capabilities"].take();
         client.notify("initialized", json!({}));
         client
     }
@@ -80,7 +90,9 @@ impl Client {
             let message =
                 self.incoming.recv_timeout(PATIENCE).expect("the server goes on answering");
             if !message["id"].is_null() && !message["method"].is_null() {
-                self.send(json!({ "id": message["id"], "result": null }));
+                let asks_for_settings = message["method"] == "workspace/configuration";
+                let result = if asks_for_settings { json!([self.settings]) } else { Value::Null };
+                self.send(json!({ "id": message["id"], "result": result }));
             }
             if is_wanted(&message) {
                 return message;

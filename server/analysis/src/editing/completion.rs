@@ -1,0 +1,184 @@
+//! Completion: what may be typed at the cursor, with what fits its sort first.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rewriting::{SortId, Symbol, SymbolKind};
+use syntax::{Declaration, Expected, Keyword, Span};
+
+use super::unfinished::{HOLE, Unfinished, is_made_up};
+use crate::answers::{directive, symbol_doc_comment};
+use crate::names::{all_symbols, scope};
+use crate::sorts::{Inference, shown_signature};
+use crate::source::{Document, layout};
+use crate::{Code, Db, Kind};
+
+/// Past this many, only those that could match the word so far are sent, and at most this many.
+const MAX_ITEMS: usize = 200;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Completions {
+    /// What an item replaces.
+    pub word: Span,
+    /// The best first.
+    pub items: Vec<Completion>,
+    /// Typing on may bring up others.
+    pub is_incomplete: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Completion {
+    pub label: String,
+    pub kind: Kind,
+    /// Its sort or signature.
+    pub detail: Option<String>,
+    pub doc_comment: Vec<String>,
+    /// How many arguments to make room for: none if a parenthesis follows already.
+    pub arguments: usize,
+}
+
+/// How well a term's sort suits the cursor, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    /// It fits anywhere, or anything fits here.
+    Generic,
+    Wrong,
+}
+
+pub fn completions(db: &dyn Db, document: Document, offset: usize) -> Completions {
+    let Some(unfinished) = Unfinished::at(db, document, offset) else {
+        return Completions::default();
+    };
+    let word = Span { start: unfinished.start + unfinished.cursor.word_start, end: offset };
+    let items = match unfinished.cursor.expected {
+        Expected::Other => Vec::new(),
+        Expected::Keyword => {
+            Keyword::ALL.map(|keyword| Completion::plain(keyword.as_str(), Kind::Keyword)).into()
+        }
+        Expected::Sort => sorts(db, document, &unfinished),
+        Expected::Comment(start) => return codes(&unfinished.text[start..], offset),
+        Expected::Pattern | Expected::Term => return terms(db, document, &unfinished, word),
+    };
+    Completions { word, items, is_incomplete: false }
+}
+
+fn sorts(db: &dyn Db, document: Document, unfinished: &Unfinished) -> Vec<Completion> {
+    let words = syntax::words(&unfinished.text[..unfinished.cursor.word_start]);
+    let parameters: BTreeSet<_> = words
+        .into_iter()
+        .filter(|(_, is_variable)| *is_variable)
+        .map(|(word, _)| word.name)
+        .collect();
+    let sorts: BTreeSet<_> = scope(db, document).sort_names().collect();
+    let parameters =
+        parameters.iter().map(|name| Completion::plain(format!("${name}"), Kind::SortParameter));
+    sorts
+        .iter()
+        .map(|name| Completion::plain(name.as_str(), Kind::Sort))
+        .chain(parameters)
+        .collect()
+}
+
+/// In an `allow` comment.
+fn codes(comment: &str, offset: usize) -> Completions {
+    let Some((_, list)) = directive(comment.trim_start_matches('/').trim_start()) else {
+        return Completions::default();
+    };
+    let typed = list.rsplit([',', ' ']).next().unwrap_or_default();
+    let codes = Code::ALL.iter().filter(|code| !code.breaks_declaration());
+    let items = codes.map(|code| Completion::plain(code.as_str(), Kind::Keyword)).collect();
+    Completions {
+        word: Span { start: offset - typed.len(), end: offset },
+        items,
+        is_incomplete: false,
+    }
+}
+
+fn terms(db: &dyn Db, document: Document, unfinished: &Unfinished, word: Span) -> Completions {
+    let declaration = unfinished.completed(db, document);
+    let mut inference = Inference::alone(db, document, &declaration);
+    let nodes = declaration.terms().into_iter().flat_map(|term| &term.0);
+    let variables =
+        nodes.zip(inference.inferred[0].sorts.clone()).filter(|(node, _)| node.is_variable);
+    let mut variables: BTreeMap<_, _> =
+        variables.map(|(node, sort)| (node.head.name.clone(), sort)).collect();
+    let expected = variables.get(HOLE).copied();
+    let is_pattern = unfinished.cursor.expected == Expected::Pattern;
+    variables.retain(|name, _| {
+        !is_made_up(name) && !is_pattern && matches!(declaration, Declaration::Case(_))
+    });
+
+    let content = &layout(db, document).text.content;
+    let mut symbols: Vec<_> = all_symbols(db, document).iter().collect();
+    // The word being typed is itself an undeclared symbol by now.
+    symbols.retain(|symbol| {
+        symbol.kind != SymbolKind::Undeclared || symbol.name != content[word.range()]
+    });
+    let is_incomplete = symbols.len() > MAX_ITEMS;
+    if is_incomplete {
+        symbols.retain(|symbol| could_match(&content[word.range()], &symbol.name));
+    }
+    // A case starts with a function, and its arguments are mostly constructors.
+    let favourite = if is_pattern && unfinished.cursor.open.is_empty() {
+        Kind::Function
+    } else {
+        Kind::Constructor
+    };
+    let mut ranked: Vec<(Fit, u8, Option<&Symbol>, Option<Completion>)> = Vec::new();
+    for (name, sort) in variables {
+        let detail = inference
+            .solver
+            .generalise(&[sort], &mut Vec::new())
+            .ok()
+            .map(|signature| signature.show());
+        let item = Completion { detail, ..Completion::plain(format!("${name}"), Kind::Variable) };
+        ranked.push((fit(&mut inference, expected, Some(sort)), 0, None, Some(item)));
+    }
+    for symbol in symbols {
+        let result = inference.instantiate(symbol, false).and_then(|mut sorts| sorts.pop());
+        ranked.push((
+            fit(&mut inference, expected, result),
+            if Kind::of(symbol) == favourite { 1 } else { 2 },
+            Some(symbol),
+            None,
+        ));
+    }
+    ranked.sort_by_key(|&(fit, group, ..)| (fit, group));
+
+    let has_parenthesis = content[word.end..].starts_with('(');
+    let describe = |symbol: &Symbol| Completion {
+        label: symbol.name.to_string(),
+        kind: Kind::of(symbol),
+        detail: shown_signature(db, document, symbol),
+        doc_comment: symbol_doc_comment(db, document, symbol),
+        arguments: if has_parenthesis { 0 } else { symbol.arity },
+    };
+    let items = ranked
+        .into_iter()
+        .take(MAX_ITEMS)
+        .filter_map(|(_, _, symbol, item)| item.or(symbol.map(describe)));
+    Completions { word, items: items.collect(), is_incomplete }
+}
+
+fn fit(inference: &mut Inference, expected: Option<SortId>, found: Option<SortId>) -> Fit {
+    let solver = &mut inference.solver;
+    match expected.zip(found) {
+        Some(pair) if !solver.could_unify(&[pair]) => Fit::Wrong,
+        Some((expected, found)) if !solver.is_unknown(expected) && !solver.is_unknown(found) => {
+            Fit::Exact
+        }
+        _ => Fit::Generic,
+    }
+}
+
+/// Whether the letters of `word` occur in `name` in order, as editors match them.
+pub fn could_match(word: &str, name: &str) -> bool {
+    let mut letters = name.chars().flat_map(char::to_lowercase);
+    word.chars().flat_map(char::to_lowercase).all(|wanted| letters.any(|letter| letter == wanted))
+}
+
+impl Completion {
+    fn plain(label: impl Into<String>, kind: Kind) -> Self {
+        Self { label: label.into(), kind, detail: None, doc_comment: Vec::new(), arguments: 0 }
+    }
+}

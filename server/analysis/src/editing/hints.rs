@@ -1,0 +1,51 @@
+//! Inlay hints: the signature of a function that has no `rule`, and the result of each term.
+
+use syntax::Span;
+
+use super::Edit;
+use super::assists::{inferred_function, signature_edit};
+use crate::Db;
+use crate::answers::start_lenses;
+use crate::sorts::shown_signature;
+use crate::source::{Document, layout};
+
+#[derive(Debug, PartialEq)]
+pub struct InlayHint {
+    pub offset: usize,
+    pub label: String,
+    pub kind: HintKind,
+    /// Writes it into the file.
+    pub edit: Option<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HintKind {
+    Signature,
+    Result,
+}
+
+pub fn inlay_hints(db: &dyn Db, document: Document, range: Span) -> Vec<InlayHint> {
+    let layout = layout(db, document);
+    let signatures = layout.items_touching(range).iter().filter_map(|&item| {
+        let (function, first_case) =
+            inferred_function(db, item).filter(|&(_, first_case)| first_case == item)?;
+        Some(InlayHint {
+            offset: layout.span(item).end,
+            label: format!("{} :: {}", function.name, shown_signature(db, document, function)?),
+            kind: HintKind::Signature,
+            edit: signature_edit(db, function, first_case),
+        })
+    });
+    let results = start_lenses(db, document).into_iter().filter_map(|start| {
+        Some(InlayHint {
+            offset: start.span.end,
+            label: format!("⇒ {}", start.preview?),
+            kind: HintKind::Result,
+            edit: None,
+        })
+    });
+    let mut hints: Vec<_> =
+        signatures.chain(results).filter(|hint| range.touches(hint.offset)).collect();
+    hints.sort_by_key(|hint| hint.offset);
+    hints
+}

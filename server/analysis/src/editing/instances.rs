@@ -1,0 +1,125 @@
+//! Fixes that replace a case by several instances of itself, keeping its text and comments.
+
+use rewriting::{Budget, Cancellation, Name, Printer, SortName, Substitution, Variable};
+use rustc_hash::FxHashMap;
+use syntax::Declaration;
+
+use super::{Edit, Fix};
+use crate::Db;
+use crate::functions::{definition, lowered};
+use crate::names::{data_type, scope};
+use crate::slice::{CaseOrder, Slice};
+use crate::sorts::{SortView, check};
+use crate::source::{Item, layout, parse};
+use crate::wording::FreshNames;
+
+/// For working out what a catch-all case covers, while an editor waits.
+const BUDGET: u64 = 200_000;
+
+/// What to write for some of a case's variables.
+type Instance = FxHashMap<Name, String>;
+
+/// One case for each constructor of the sort of the variable at `offset`.
+pub fn split_variable<'db>(db: &'db dyn Db, item: Item<'db>, offset: usize) -> Option<Fix> {
+    let (document, declaration) = (item.document(db), parse(db, item));
+    let variables = &check(db, item).lowered.as_ref()?.variable_names;
+    let nodes = declaration.terms().into_iter().flat_map(|term| &term.0);
+    let (index, node) =
+        nodes.enumerate().find(|(_, node)| node.is_variable && node.span.touches(offset))?;
+    let (name, SortName::Declared(sort)) =
+        (&node.head.name, SortView::new(db, item).sort_name(index)?)
+    else {
+        return None;
+    };
+    let data = Some(data_type(db, document, sort)).filter(|data| data.is_whole)?;
+    let instance = |constructor| {
+        let mut fresh =
+            FreshNames::avoiding(variables.iter().filter(|other| *other != name).cloned());
+        let sorts = &scope(db, document).signature(constructor)?.arguments;
+        let arguments: Vec<_> =
+            sorts.iter().map(|sort| format!("${}", fresh.for_sort(Some(sort)))).collect();
+        let arguments = if arguments.is_empty() {
+            String::new()
+        } else {
+            format!("({})", arguments.join(", "))
+        };
+        Some(Instance::from_iter([(name.clone(), format!("{}{arguments}", constructor.name))]))
+    };
+    let instances: Vec<_> = data.constructors.iter().map(instance).collect::<Option<_>>()?;
+    Some(Fix::new(format!("Split this case on `${name}`"), [replace_by(db, item, &instances)?]))
+}
+
+/// The instances of a case that no other case of its function fits. `None` where patterns cannot
+/// say that, as with "every other number".
+pub fn narrow_catch_all<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
+    let (document, checked) = (item.document(db), check(db, item));
+    let (function, case) = checked.head.as_ref().zip(checked.lowered.as_ref())?;
+    let mut others = definition(db, document, function.clone()).cases.clone();
+    others.retain(|&other| other != item);
+    let mut slice = Slice::new(db, document, CaseOrder::Sorted);
+    let function = slice.include_as(function, &lowered(db, &others));
+    let left = slice.term(&case.terms[0]);
+    slice.include_example_material();
+    let program = &mut slice.program;
+    let coverage = prover::coverage::settle(
+        program,
+        function,
+        &mut Budget::new(BUDGET, Cancellation::default()),
+    );
+    if coverage.may_have_more_gaps
+        || coverage.gaps.iter().any(|gap| gap.is_sample)
+        || (coverage.gaps.is_empty() && coverage.proof.is_none())
+    {
+        return None;
+    }
+
+    let own = case.variable_names.len();
+    let mut instances = Vec::new();
+    for gap in &coverage.gaps {
+        let terms = &mut program.terms;
+        let pattern =
+            Substitution::shifting(terms, gap.pattern, own as u32).apply(terms, gap.pattern);
+        let Some(unifier) = Substitution::unifying(terms, left, pattern) else { continue };
+        let narrowed = unifier.apply(terms, left);
+        let images: Vec<_> = (0..own as u32).map(|index| terms.variable(Variable(index))).collect();
+        let images: Vec<_> =
+            images.into_iter().map(|variable| unifier.apply(terms, variable)).collect();
+
+        let (kept, new): (Vec<_>, Vec<_>) =
+            terms.variables(narrowed).into_iter().partition(|variable| variable.index() < own);
+        let mut names = case.variable_names.clone();
+        names.resize(names.len().max(terms.variable_bound(narrowed) as usize), Name::default());
+        let mut fresh =
+            FreshNames::avoiding(kept.iter().map(|variable| names[variable.index()].clone()));
+        for variable in new {
+            names[variable.index()] =
+                fresh.for_sort(gap.variable_sorts.get(&Variable(variable.0 - own as u32)));
+        }
+        let texts = images.into_iter().map(|image| {
+            Printer::new(&program.system, terms, image).with_names(&names).to_string()
+        });
+        instances.push(case.variable_names.iter().cloned().zip(texts).collect());
+    }
+    let title = match instances.is_empty() {
+        true => "Remove this catch-all case, which covers nothing more",
+        false => "Replace this catch-all case with the cases that it was meant to cover",
+    };
+    Some(Fix::new(title, [replace_by(db, item, &instances)?]))
+}
+
+fn replace_by<'db>(db: &'db dyn Db, item: Item<'db>, instances: &[Instance]) -> Option<Edit> {
+    let Declaration::Case(case) = parse(db, item) else { return None };
+    let (layout, text) = (layout(db, item.document(db)), item.text(db));
+    let write = |instance: &Instance| {
+        let (mut written, mut copied) = (String::new(), 0);
+        for node in case.left.0.iter().chain(&case.right.0).filter(|node| node.is_variable) {
+            if let Some(replacement) = instance.get(&node.head.name) {
+                written.extend([&text[copied..node.span.start], replacement]);
+                copied = node.span.end;
+            }
+        }
+        written + &text[copied..]
+    };
+    let cases: Vec<_> = instances.iter().map(write).collect();
+    Some(Edit { span: layout.span(item), text: cases.join(&layout.in_own_style("\n")) })
+}

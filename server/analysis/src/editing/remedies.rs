@@ -1,0 +1,129 @@
+//! Quick fixes: the edits that each diagnostic's remedies come to.
+
+use syntax::{Declaration, Span};
+
+use super::assists::assists;
+use super::constructor::declare_constructor;
+use super::instances::narrow_catch_all;
+use super::{Edit, Fix};
+use crate::answers::diagnostics;
+use crate::diagnostic::Remedy;
+use crate::functions::{definition, heading};
+use crate::names::PLACEHOLDER;
+use crate::navigation::{function_around, occurrence_at, occurrences};
+use crate::sorts::check;
+use crate::source::{Document, Item, layout, parse};
+use crate::wording::FreshNames;
+use crate::{Db, Diagnostic, Severity};
+
+/// A selection over more diagnostics than this is not a request to mend one.
+const MAX_DIAGNOSTICS: usize = 16;
+
+pub fn fixes(db: &dyn Db, document: Document, range: Span) -> Vec<Fix> {
+    let layout = layout(db, document);
+    if range.end > layout.text.content.len() {
+        return Vec::new();
+    }
+    let lines = layout.line_around(range.start).to(layout.line_around(range.end));
+    let shown = diagnostics(db, document)
+        .iter()
+        .filter(|reported| !reported.is_allowed)
+        .map(|reported| &reported.diagnostic);
+    let mut near: Vec<_> = shown.filter(|diagnostic| diagnostic.place.overlaps(lines)).collect();
+    near.sort_by_key(|diagnostic| !diagnostic.place.overlaps(range));
+    near.truncate(MAX_DIAGNOSTICS);
+
+    let (mut fixes, mut allowances) = (Vec::new(), Vec::new());
+    for diagnostic in near {
+        let Some((item, _)) = layout.item_at(diagnostic.place.start) else { continue };
+        let about = |fix: Fix, is_preferred| Fix {
+            diagnostic: Some(diagnostic.clone()),
+            is_preferred,
+            ..fix
+        };
+        let remedies = diagnostic
+            .remedies
+            .iter()
+            .filter_map(|remedy| carry_out(db, item, diagnostic.place, remedy));
+        fixes.extend(remedies.enumerate().map(|(index, fix)| about(fix, index == 0)));
+        allowances.extend(allow(db, item, diagnostic).map(|fix| about(fix, false)));
+    }
+    allowances.dedup_by(|this, that| this.edits == that.edits);
+    fixes.extend(assists(db, document, range.start));
+    fixes.extend(allowances);
+    fixes
+}
+
+fn carry_out<'db>(db: &'db dyn Db, item: Item<'db>, place: Span, remedy: &Remedy) -> Option<Fix> {
+    let document = item.document(db);
+    let layout = layout(db, document);
+    match remedy {
+        Remedy::Replace(text) => Some(Fix::new(
+            format!("Change to `{text}`"),
+            [Edit { span: place, text: text.clone() }],
+        )),
+        Remedy::Rename(name) => {
+            let (_, slip) = occurrence_at(db, document, place.start)?;
+            let same =
+                occurrences(db, item).iter().filter(|occurrence| occurrence.target == slip.target);
+            let edits = same.map(|occurrence| Edit {
+                span: layout.locate(item, occurrence.span),
+                text: name.clone(),
+            });
+            Some(Fix::new(format!("Change to `{name}`"), edits))
+        }
+        Remedy::NameWildcards => name_wildcards(db, item),
+        Remedy::DeclareConstructor(symbol) => declare_constructor(db, item, symbol),
+        Remedy::NarrowCatchAll => narrow_catch_all(db, item),
+        Remedy::AddCases(patterns, is_all) => {
+            let function = function_around(db, document, place.start)?;
+            let last =
+                definition(db, document, function.clone()).cases.last().copied().unwrap_or(item);
+            let cases: Vec<_> =
+                patterns.iter().map(|pattern| format!("case {pattern} => {PLACEHOLDER}")).collect();
+            let title = match (cases.len(), is_all) {
+                (1, true) => "Add the missing case",
+                (_, true) => "Add the missing cases",
+                (_, false) => "Add some of the missing cases",
+            };
+            Some(Fix::new(title, [layout.declare_after(last, &cases)]))
+        }
+    }
+}
+
+/// A `$_` that the right side uses keeps its name where it first occurs.
+fn name_wildcards<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
+    let Declaration::Case(case) = parse(db, item) else { return None };
+    let mut fresh =
+        FreshNames::avoiding(syntax::words(item.text(db)).into_iter().map(|(word, _)| word.name));
+    let mut is_kept = case.right.0.iter().any(|node| node.is_variable && node.head.name == "_");
+    let wildcards =
+        case.left.0.iter().skip(1).filter(|node| node.head.name == "_" && node.arity == 0);
+    let edits =
+        wildcards.filter(|node| !(node.is_variable && std::mem::take(&mut is_kept))).map(|node| {
+            Edit {
+                span: layout(db, item.document(db)).locate(item, node.span),
+                text: format!("${}", fresh.like("any")),
+            }
+        });
+    Some(Fix::new("Give each wildcard a variable of its own", edits))
+        .filter(|fix| !fix.edits.is_empty())
+}
+
+fn allow<'db>(db: &'db dyn Db, item: Item<'db>, diagnostic: &Diagnostic) -> Option<Fix> {
+    let document = item.document(db);
+    if diagnostic.breaks_declaration() || diagnostic.severity == Severity::Hint {
+        return None;
+    }
+    let code = diagnostic.code.as_str();
+    let first = check(db, item).head.as_ref().and_then(|function| heading(db, document, function));
+    let title = match parse(db, item).name() {
+        Some(function) => format!("Allow {code} for `{}`", function.name),
+        None => format!("Allow {code} here"),
+    };
+    Some(Fix::new(
+        title,
+        [layout(db, document)
+            .comment_above(first.map_or(item, |(item, _)| item), &format!("// allow: {code}"))],
+    ))
+}

@@ -1,0 +1,52 @@
+//! `funblocks fmt`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use analysis::MAX_FILE_BYTES;
+use tempfile::NamedTempFile;
+
+use super::{FmtArguments, Status, output};
+use crate::files::{display_name, is_stdin, programs_at, read_text};
+
+pub fn run(arguments: &FmtArguments) -> Status {
+    let paths = arguments.paths.iter().flat_map(|path| programs_at(path));
+    let statuses = paths.map(|path| {
+        path.and_then(|path| format(&path, arguments.check)).unwrap_or_else(output::complain)
+    });
+    statuses.fold(Status::Success, Status::max)
+}
+
+fn format(path: &Path, only_checks: bool) -> Result<Status, String> {
+    let (name, text) = (display_name(path), read_text(path)?);
+    if text.len() > MAX_FILE_BYTES {
+        return Err(format!("{name} is larger than {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    let formatted = analysis::format(&text);
+    if is_stdin(path) && !only_checks {
+        Ok(output::print_verbatim(&formatted))
+    } else if formatted == text {
+        Ok(Status::Success)
+    } else if only_checks {
+        Ok(output::print(|out| writeln!(out, "{name} is not formatted")).max(Status::Failure))
+    } else {
+        replace(path, &formatted)
+            .map(|()| Status::Success)
+            .map_err(|error| format!("cannot write {name}: {error}"))
+    }
+}
+
+/// By renaming a finished copy, so that a full disk or a crash leaves the old file whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let mut copy = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    copy.write_all(text.as_bytes())?;
+    copy.as_file().set_permissions(permissions)?;
+    copy.as_file().sync_all()?;
+    copy.persist(path)?;
+    Ok(())
+}

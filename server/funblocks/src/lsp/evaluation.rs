@@ -1,0 +1,125 @@
+//! Evaluations that the user asks for. They run on another thread, and can be stopped.
+
+use analysis::{Cancellation, Evaluation};
+use tower_lsp_server::gen_lsp_types::{MessageType, Position, Range, Uri};
+use tower_lsp_server::jsonrpc::{self, Error};
+
+use super::session::{File, Run, Session, Shared};
+use crate::evaluating::{describe_refusal, describe_stop, excerpt};
+
+/// How many bytes of a result go into a lens, a message and the command's reply.
+const LENS_WIDTH: usize = 80;
+const MESSAGE_WIDTH: usize = 2_000;
+const REPLY_WIDTH: usize = 4 << 20;
+
+/// An evaluation with the text to call it by, or why there is none.
+type Subject = Result<(String, Evaluation), String>;
+
+impl File<'_> {
+    /// The `init` or `eval` at `position`, or else the `init`, or else the first `eval`.
+    pub fn start_at(&self, position: Position) -> Subject {
+        let (text, offset) = (self.view.text(), self.offset(position));
+        let line = self.positions.whole_lines(Range { start: position, end: position });
+        let starts = self.view.evaluations().into_iter();
+        let nearest = starts.min_by_key(|(span, _)| {
+            (!span.touches(offset), !span.overlaps(line), text.byte(span.start) != b'i')
+        });
+        let (span, evaluation) = nearest.ok_or("this file has no `init` and no `eval`")?;
+        Ok((excerpt(text, span), evaluation.map_err(|refusal| describe_refusal(text, &refusal))?))
+    }
+
+    pub fn selected_term(&self, range: Range) -> Subject {
+        let (text, span) = (self.view.text(), self.positions.span(range));
+        let evaluation = self.view.evaluation_of(&text.byte_slice(span.range()).to_string());
+        Ok((excerpt(text, span), evaluation.map_err(|refusal| describe_refusal(text, &refusal))?))
+    }
+}
+
+/// Gives the result as text, if there is one.
+pub async fn run(
+    shared: &Shared,
+    uri: &Uri,
+    subject: impl FnOnce(&File) -> Subject,
+) -> jsonrpc::Result<Option<String>> {
+    let cancellation = Cancellation::default();
+    let started = shared.with_session(|session| {
+        let (name, evaluation) = subject(&session.file(uri).ok_or("the file is not open")?)?;
+        session.set_run(uri, &evaluation, Some(Run::Going(cancellation.clone())));
+        Ok::<_, String>((name, evaluation, session.settings.limits))
+    })?;
+    let (name, evaluation, limits) = match started {
+        Ok(started) => started,
+        Err(reason) => {
+            let message = format!("Cannot evaluate: {}.", reason.trim_end_matches('.'));
+            shared.client.show_message(MessageType::Warning, message).await;
+            return Ok(None);
+        }
+    };
+    shared.refresh_lenses();
+    let mut underway = Underway {
+        shared,
+        uri,
+        evaluation: evaluation.clone(),
+        cancellation: cancellation.clone(),
+        title: None,
+    };
+    let run = move || {
+        let result = evaluation.run(limits, &cancellation)?;
+        Ok([LENS_WIDTH, MESSAGE_WIDTH, REPLY_WIDTH].map(|width| result.display(width).to_string()))
+    };
+    let (kind, message, reply) =
+        match tokio::task::spawn_blocking(run).await.map_err(|_| Error::internal_error())? {
+            Ok([short, long, whole]) => {
+                underway.title = Some(short);
+                (MessageType::Info, format!("{name} gives {long}"), Some(whole))
+            }
+            Err(stop) => (
+                MessageType::Warning,
+                format!("Gave up on {name}: {}.", describe_stop(stop, limits)),
+                None,
+            ),
+        };
+    drop(underway);
+    shared.client.show_message(kind, message).await;
+    Ok(reply)
+}
+
+pub fn stop(shared: &Shared, uri: &Uri, position: Position) -> jsonrpc::Result<()> {
+    shared.with_session(|session| {
+        if let Some(Ok((_, evaluation))) = session.file(uri).map(|file| file.start_at(position)) {
+            session.set_run(uri, &evaluation, None);
+        }
+    })
+}
+
+impl Session {
+    /// Replaces what is known of `evaluation`. A run that is going on then stops.
+    fn set_run(&mut self, uri: &Uri, evaluation: &Evaluation, run: Option<Run>) {
+        if let Some(file) = self.files.get_mut(uri) {
+            file.runs.retain(|(other, _)| other != evaluation);
+            file.runs.extend(run.map(|run| (evaluation.clone(), run)));
+        }
+    }
+}
+
+/// Records the end of an evaluation when dropped, which is also how a cancelled request ends.
+struct Underway<'a> {
+    shared: &'a Shared,
+    uri: &'a Uri,
+    evaluation: Evaluation,
+    cancellation: Cancellation,
+    title: Option<String>,
+}
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        // If it is cancelled already, its place has been cleared or taken by a newer run.
+        if !self.cancellation.is_cancelled() {
+            let ended = self.title.take().map(Run::Ended);
+            let _ = self
+                .shared
+                .with_session(|session| session.set_run(self.uri, &self.evaluation, ended));
+        }
+        self.shared.refresh_lenses();
+    }
+}

@@ -1,0 +1,61 @@
+//! Symbols from the open files, and from the programs in the editor's folders.
+
+use std::path::PathBuf;
+
+use analysis::{Kind, View, Workspace, could_match};
+use rustc_hash::FxHashSet;
+use tower_lsp_server::gen_lsp_types::{SymbolInformation, Uri};
+use tower_lsp_server::jsonrpc::{Error, Result};
+
+use super::navigation::flat_symbols;
+use super::positions::{Encoding, Positions};
+use super::session::Shared;
+use super::uri;
+use crate::files::{Source, programs_below};
+
+/// An editor's folder may be someone's whole home.
+const MAX_ENTRIES_PER_FOLDER: usize = 50_000;
+const MAX_SYMBOLS: usize = 1_000;
+
+pub async fn search(shared: &Shared, query: String) -> Result<Vec<SymbolInformation>> {
+    let (mut symbols, open, folders, encoding) = shared.with_session(|session| {
+        let mut uris: Vec<_> = session.files.keys().collect();
+        uris.sort_by_key(|uri| &uri.0);
+        let files = uris.iter().filter_map(|uri| session.file(uri));
+        let symbols: Vec<_> = files
+            .flat_map(|file| matching(file.uri, file.view, file.positions.encoding, &query))
+            .collect();
+        let open: FxHashSet<PathBuf> = uris.into_iter().filter_map(uri::to_path).collect();
+        (symbols, open, session.folders.clone(), session.abilities.encoding)
+    })?;
+    let on_disk = move || {
+        let mut seen = open;
+        let paths = folders
+            .iter()
+            .flat_map(|folder| programs_below(folder, MAX_ENTRIES_PER_FOLDER))
+            .flatten();
+        let in_file = |path: PathBuf| {
+            let mut workspace = Workspace::default();
+            let document = workspace.open(Source::read(&path).ok()?.text);
+            Some(matching(&uri::from_path(&path), workspace.view(document), encoding, &query))
+        };
+        paths
+            .filter(|path| seen.insert(path.clone()))
+            .filter_map(in_file)
+            .flatten()
+            .take(MAX_SYMBOLS)
+            .collect::<Vec<_>>()
+    };
+    symbols
+        .extend(tokio::task::spawn_blocking(on_disk).await.map_err(|_| Error::internal_error())?);
+    symbols.truncate(MAX_SYMBOLS);
+    Ok(symbols)
+}
+
+fn matching(uri: &Uri, view: View, encoding: Encoding, query: &str) -> Vec<SymbolInformation> {
+    let mut entries = view.entries();
+    entries.retain(|entry| entry.kind != Kind::Keyword);
+    let mut symbols = flat_symbols(uri, Positions { text: view.text(), encoding }, entries);
+    symbols.retain(|symbol| could_match(query, &symbol.base_symbol_information.name));
+    symbols
+}

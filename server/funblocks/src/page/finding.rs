@@ -1,0 +1,68 @@
+//! A finding on a proof page: a loop as its steps, and a conflict as its two diverging paths.
+
+use analysis::{Citation, Diagnostic, Evidence, EvidenceStep};
+
+use super::html::{Html, html, sentence, text};
+use super::listing;
+
+/// A longer run is drawn as its first steps and its last.
+const DRAWN_STEPS: usize = 20;
+
+pub fn render(diagnostic: &Diagnostic<Citation>) -> Html {
+    let mut cases: Vec<_> = diagnostic
+        .related
+        .iter()
+        .map(|label| &label.place)
+        .chain([&diagnostic.place])
+        .cloned()
+        .collect();
+    cases.sort_by_key(|case| case.line);
+    cases.dedup();
+    let drawing = match &diagnostic.evidence {
+        Some(Evidence::Loop { start, steps, .. }) => html!(
+            "<div class=\"run\">\n{}{}<p class=\"step\">↺ The same steps can now be taken again, forever.</p>\n</div>\n",
+            term(start, false),
+            run(steps),
+        ),
+        Some(Evidence::Fork { start, ways }) => html!(
+            "<div class=\"run\">\n{}<svg class=\"branches\" viewBox=\"0 0 100 10\" preserveAspectRatio=\"none\" aria-hidden=\"true\">\
+             <path d=\"M50 0 C50 6 24.5 3 24.5 10 M50 0 C50 6 75.5 3 75.5 10\"/></svg>\n\
+             <div class=\"ways\">\n<div>\n{}</div>\n<div>\n{}</div>\n</div>\n\
+             <p class=\"step\">No further steps can make these two the same.</p>\n</div>\n",
+            term(start, false),
+            run(&ways[0]),
+            run(&ways[1]),
+        ),
+        Some(Evidence::MissingCalls { .. }) | None => Html::default(),
+    };
+    // The drawing stands in for the notes that spell out the same steps.
+    let notes =
+        diagnostic.notes.iter().filter(|note| diagnostic.evidence.is_none() || !note.contains('→'));
+    let help = diagnostic.help_line();
+    let notes: Html = notes.chain(&help).map(|note| html!("<p>{}</p>\n", sentence(note))).collect();
+    html!("<h3>{}</h3>\n{}{}{}", sentence(&diagnostic.message), listing(&cases), drawing, notes)
+}
+
+fn run(steps: &[EvidenceStep<Citation>]) -> Html {
+    let draw = |(index, step): (usize, &EvidenceStep<Citation>)| {
+        let is_last = index + 1 == steps.len();
+        match index {
+            ..DRAWN_STEPS => html!(
+                "<p class=\"step\">↓ by the case on line {}</p>\n{}",
+                step.case.line,
+                term(&step.term, is_last)
+            ),
+            _ if is_last => html!(
+                "<p class=\"step\">↓ by the last {} of its steps</p>\n{}",
+                steps.len() - DRAWN_STEPS,
+                term(&step.term, true)
+            ),
+            _ => Html::default(),
+        }
+    };
+    steps.iter().enumerate().map(draw).collect()
+}
+
+fn term(term: &str, is_end: bool) -> Html {
+    html!("<code class=\"term{}\">{}</code>\n", text(if is_end { " end" } else { "" }), text(term))
+}
