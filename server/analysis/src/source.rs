@@ -97,6 +97,11 @@ impl<'db> Layout<'db> {
         self.text.outline.chunks[self.index(item)].span
     }
 
+    /// Of a declaration that starts with one. All have the same length.
+    pub fn keyword(&self, item: Item<'db>) -> Span {
+        self.locate(item, Span { start: 0, end: "case".len() })
+    }
+
     /// From a span within `item` to the same span within the file.
     pub fn locate(&self, item: Item<'db>, span: Span) -> Span {
         span.shifted(self.span(item).start)

@@ -1,15 +1,17 @@
-//! Time from a keystroke to its published diagnostics, through the real server.
+//! Time from a keystroke to its published diagnostics, and of the requests that follow it,
+//! through the real server.
 //!
 //! `cargo bench --bench keystroke [-- LINES]`
 
 #[path = "../tests/product/support/client.rs"]
 mod client;
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, position};
 
 const TYPES: &str = "type Nat :: zero | succ Nat
 type List $t :: empty | cons $t (List $t)
@@ -56,6 +58,20 @@ const SCENES: [(&str, &str, &str); 4] = [
     ("the type that all use", "type Nat", "  | infinity | twice Nat"),
 ];
 
+/// What an editor asks between keystrokes, in this order.
+const REQUESTS: [&str; 8] = [
+    "completion",
+    "signatureHelp",
+    "hover",
+    "semanticTokens/full",
+    "inlayHint",
+    "codeAction",
+    "codeLens",
+    "documentSymbol",
+];
+
+type RequestTimes = BTreeMap<&'static str, Vec<Duration>>;
+
 fn main() {
     let lines = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000);
     println!("{lines} lines. Times in ms; the last column is p95 over the time to open the file.");
@@ -63,7 +79,7 @@ fn main() {
         "{:<9}{:<32}{:>5}{:>8}{:>8}{:>8}{:>8}{:>8}",
         "file", "typing", "keys", "open", "p50", "p95", "max", "ratio"
     );
-    let mut all = Vec::new();
+    let (mut all, mut requests) = (Vec::new(), RequestTimes::new());
     for (shape, omitted) in
         [("typed", &[][..]), ("inferred", &["rule"]), ("untyped", &["rule", "type"])]
     {
@@ -74,7 +90,8 @@ fn main() {
                 continue;
             };
             let typed: Vec<_> = typed.lines().filter(is_kept).collect();
-            let (open, mut times) = type_into(&text, line, &format!("\n{}", typed.join("\n")));
+            let (open, mut times) =
+                type_into(&text, line, &format!("\n{}", typed.join("\n")), &mut requests);
             times.sort_unstable();
             let [open, p50, p95, max] =
                 [open, percentile(&times, 50), percentile(&times, 95), percentile(&times, 100)]
@@ -94,6 +111,11 @@ fn main() {
         milliseconds(percentile(&all, 50)),
         milliseconds(percentile(&all, 95))
     );
+    for (method, mut times) in requests {
+        times.sort_unstable();
+        let [p50, p95] = [50, 95].map(|percent| milliseconds(percentile(&times, percent)));
+        println!("{method:<22}p50 {p50:>6.1}, p95 {p95:>6.1}");
+    }
 }
 
 fn program(lines: usize, is_kept: impl Fn(&&str) -> bool) -> String {
@@ -113,7 +135,12 @@ fn program(lines: usize, is_kept: impl Fn(&&str) -> bool) -> String {
 }
 
 /// The time to open `text`, and the time of each keystroke when typing at the end of `line`.
-fn type_into(text: &str, mut line: usize, typed: &str) -> (Duration, Vec<Duration>) {
+fn type_into(
+    text: &str,
+    mut line: usize,
+    typed: &str,
+    requests: &mut RequestTimes,
+) -> (Duration, Vec<Duration>) {
     let mut client = Client::start(json!({}));
     let start = Instant::now();
     client.open(text);
@@ -124,10 +151,15 @@ fn type_into(text: &str, mut line: usize, typed: &str) -> (Duration, Vec<Duratio
         client.edit((line, column), (line, column), &key.to_string());
         client.diagnostics();
         let time = start.elapsed();
-        // As an editor does between keystrokes.
-        client.lenses();
-        client.hover((line, column));
         (line, column) = if key == '\n' { (line + 1, 0) } else { (line, column + 1) };
+        for method in REQUESTS {
+            let cursor = position((line, column));
+            let end = if method == "inlayHint" { position((line + 60, 0)) } else { cursor.clone() };
+            let params = json!({ "position": cursor, "range": { "start": cursor, "end": end }, "context": { "diagnostics": [], "triggerKind": 1, "isRetrigger": false } });
+            let start = Instant::now();
+            client.ask(method, params);
+            requests.entry(method).or_default().push(start.elapsed());
+        }
         time
     };
     (open, typed.chars().map(keystroke).collect())

@@ -49,7 +49,8 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             continue;
         }
         let (kind, length) = first_token(rest, first);
-        let is_flush_left = start == 0 || matches!(text.as_bytes()[start - 1], b'\n' | b'\r');
+        let is_flush_left =
+            matches!(&text[..start], "" | "\u{feff}") || text[..start].ends_with(['\n', '\r']);
         tokens.push(Token { kind, text: &rest[..length], start, breaks_before, is_flush_left });
         (start, breaks_before) = (start + length, 0);
     }

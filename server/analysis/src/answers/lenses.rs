@@ -11,7 +11,7 @@ use crate::source::{Document, layout};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FunctionLens {
-    /// The function's name in its `rule`, or in its first case.
+    /// The keyword of the function's `rule`, or of its first case.
     pub span: Span,
     pub name: String,
     pub title: String,
@@ -33,10 +33,10 @@ pub fn function_lenses(db: &dyn Db, document: Document) -> Vec<FunctionLens> {
     let (verdicts, layout) = (verdicts(db, document), layout(db, document));
     let mut lenses = Vec::new();
     for function in &verdicts.functions {
-        let Some((item, span)) = heading(db, document, &function.symbol) else { continue };
+        let Some((item, _)) = heading(db, document, &function.symbol) else { continue };
         let statements = statements(verdicts, function);
         lenses.push(FunctionLens {
-            span: layout.locate(item, span),
+            span: layout.keyword(item),
             name: function.symbol.name.to_string(),
             title: statements.iter().map(Statement::brief).collect::<Vec<_>>().join(" · "),
         });
@@ -48,8 +48,7 @@ pub fn function_lenses(db: &dyn Db, document: Document) -> Vec<FunctionLens> {
 pub fn start_lenses(db: &dyn Db, document: Document) -> Vec<StartLens> {
     let layout = layout(db, document);
     let lens = |(&item, (evaluation, preview)): (_, (&Option<Evaluation>, &Option<String>))| {
-        let span = layout.span(item);
-        let keyword = Span { end: span.start + "eval".len(), ..span };
+        let (span, keyword) = (layout.span(item), layout.keyword(item));
         StartLens { span, keyword, evaluation: evaluation.clone(), preview: preview.clone() }
     };
     let states = prepared_starts(db, document).iter().zip(previews(db, document));

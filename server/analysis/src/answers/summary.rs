@@ -5,7 +5,7 @@ use std::sync::Arc;
 use prover::evidence::combine::{Criterion, Ending, Obstacle, Results};
 
 use crate::proofs::{FunctionVerdict, Verdicts};
-use crate::{Outcome, Property};
+use crate::{Evidence, Outcome, Property, Severity};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
@@ -45,7 +45,11 @@ pub fn statement(verdicts: &Verdicts, function: &FunctionVerdict, property: Prop
 fn ending(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
     match function.ending {
         Ending::Ends => Statement::new(Mark::Proved, "terminates", proof(&function.termination)),
-        Ending::Loops => Statement::new(Mark::Refuted, "can run forever", None),
+        Ending::Loops => Statement::new(
+            Mark::Refuted,
+            "can run forever",
+            example(function, &function.termination),
+        ),
         Ending::Unknown => Statement::new(
             Mark::Open,
             "termination unknown",
@@ -77,7 +81,11 @@ fn results(verdicts: &Verdicts, function: &FunctionVerdict) -> Statement {
                 proof(&function.overlaps).map(|reason| reason + rest),
             )
         }
-        Results::Several => Statement::new(Mark::Refuted, "can give two results", None),
+        Results::Several => Statement::new(
+            Mark::Refuted,
+            "can give two results",
+            example(function, &function.overlaps),
+        ),
         Results::Unknown(obstacle) => Statement::new(
             Mark::Open,
             "confluence unknown",
@@ -167,6 +175,27 @@ fn unchecked(function: &FunctionVerdict) -> Statement {
 
 fn checking() -> Statement {
     Statement::new(Mark::Open, "checking …", None)
+}
+
+/// The term that a loop or a conflict of the function starts from.
+fn example(function: &FunctionVerdict, outcome: &Option<Arc<Outcome>>) -> Option<String> {
+    const MAX_BYTES: usize = 100;
+    let own = outcome
+        .as_ref()?
+        .findings
+        .iter()
+        .filter(|finding| finding.functions.contains(&function.symbol));
+    match own
+        .map(|finding| &finding.diagnostic)
+        .find(|diagnostic| diagnostic.severity == Severity::Error)?
+        .evidence
+        .as_ref()?
+    {
+        Evidence::Loop { start, .. } | Evidence::Fork { start, .. } if start.len() <= MAX_BYTES => {
+            Some(format!("for example from `{start}`"))
+        }
+        _ => None,
+    }
 }
 
 fn why_it_may_not_end(function: &FunctionVerdict) -> &'static str {

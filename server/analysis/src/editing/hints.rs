@@ -31,15 +31,18 @@ pub fn inlay_hints(db: &dyn Db, document: Document, range: Span) -> Vec<InlayHin
             inferred_function(db, item).filter(|&(_, first_case)| first_case == item)?;
         Some(InlayHint {
             offset: layout.span(item).end,
-            label: format!("{} :: {}", function.name, shown_signature(db, document, function)?),
+            label: format!("// {} :: {}", function.name, shown_signature(db, document, function)?),
             kind: HintKind::Signature,
-            edit: signature_edit(db, function, first_case),
+            // In an untyped file, each function would have a long hint that cannot be written down.
+            edit: Some(signature_edit(db, function, first_case)?),
         })
     });
     let results = start_lenses(db, document).into_iter().filter_map(|start| {
+        let term = layout.text.content[start.keyword.end..start.span.end].trim();
+        let result = start.preview.filter(|result| result != term)?;
         Some(InlayHint {
             offset: start.span.end,
-            label: format!("⇒ {}", start.preview?),
+            label: format!("⇒ {result}"),
             kind: HintKind::Result,
             edit: None,
         })

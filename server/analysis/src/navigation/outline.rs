@@ -80,14 +80,13 @@ pub fn function_entry(db: &dyn Db, document: Document, function: &Symbol) -> Opt
 
 pub fn start_entry<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Entry> {
     let Declaration::Start(start) = parse(db, item) else { return None };
-    let span = layout(db, item.document(db)).span(item);
-    let keyword = start.keyword.as_str();
+    let layout = layout(db, item.document(db));
     Some(Entry {
-        name: format!("{keyword} {}", excerpt(&start.term, 0)),
+        name: format!("{} {}", start.keyword.as_str(), excerpt(&start.term, 0)),
         kind: Kind::Keyword,
         detail: None,
-        span,
-        name_span: Span { end: span.start + keyword.len(), ..span },
+        span: layout.span(item),
+        name_span: layout.keyword(item),
         children: Vec::new(),
     })
 }

@@ -161,6 +161,9 @@ fn hints_show_inferred_signatures_and_results() {
         .collect();
     assert_eq!(
         shown,
-        [("double(double(succ(zero)))", "four :: Nat"), ("four", "⇒ succ(succ(succ(succ(zero))))")]
+        [
+            ("double(double(succ(zero)))", "// four :: Nat"),
+            ("four", "⇒ succ(succ(succ(succ(zero))))")
+        ]
     );
 }

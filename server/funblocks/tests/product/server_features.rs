@@ -160,7 +160,7 @@ fn settings_apply_without_a_restart() {
     let mut client = Client::start_with(
         json!({ "capabilities": { "workspace": workspace }, "initializationOptions": { "lenses": { "verdicts": false } } }),
     );
-    client.open("case f => g(a)\ncase g($x) => $x\neval f");
+    client.open("type T :: a\ncase f => g(a)\ncase g($x) => $x\neval f");
     assert_eq!(client.lens_titles(), ["Evaluate: a"]);
     assert_eq!(client.ask("inlayHint", everything()).as_array().unwrap().len(), 3);
 

@@ -144,14 +144,6 @@ impl Client {
         self.request(&format!("textDocument/{method}"), params)
     }
 
-    pub fn hover(&mut self, place: (usize, usize)) -> Value {
-        self.ask("hover", json!({ "position": position(place) }))
-    }
-
-    pub fn lenses(&mut self) -> Vec<Value> {
-        serde_json::from_value(self.ask("codeLens", json!({}))).unwrap()
-    }
-
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
         message.as_object_mut().unwrap().retain(|key, value| key != "params" || !value.is_null());

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub const NAT: &str = "type Nat :: zero | succ Nat\n";
 
@@ -88,6 +88,14 @@ impl client::Client {
         // An empty edit, so that they are published once more.
         self.edit((0, 0), (0, 0), "");
         self.diagnostics()
+    }
+
+    pub fn hover(&mut self, place: (usize, usize)) -> Value {
+        self.ask("hover", json!({ "position": client::position(place) }))
+    }
+
+    pub fn lenses(&mut self) -> Vec<Value> {
+        serde_json::from_value(self.ask("codeLens", json!({}))).unwrap()
     }
 
     pub fn lens_titles(&mut self) -> Vec<String> {
