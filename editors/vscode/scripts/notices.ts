@@ -5,7 +5,9 @@ import * as path from 'node:path';
 
 /** `inputs` are the bundled files, relative to `root`. */
 export function licenceNotices(root: string, inputs: string[]): string {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const folders = new Set(
+    inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
+  );
   const notice = (folder: string): string => {
     const file = readdirSync(path.join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
     if (file === undefined) throw new Error(`${folder} has no licence file`);

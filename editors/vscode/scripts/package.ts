@@ -61,7 +61,10 @@ async function bundle(): Promise<void> {
     target: 'node20',
     metafile: true,
   });
-  writeFileSync(path.join(stage, 'ThirdPartyNotices.txt'), licenceNotices(extension, Object.keys(metafile.inputs)));
+  writeFileSync(
+    path.join(stage, 'ThirdPartyNotices.txt'),
+    licenceNotices(extension, Object.keys(metafile.inputs)),
+  );
 }
 
 async function main(output: string | undefined): Promise<void> {
@@ -69,7 +72,10 @@ async function main(output: string | undefined): Promise<void> {
   await bundle();
   await createVSIX({
     cwd: stage,
-    packagePath: output === undefined ? path.join(extension, 'funblocks.vsix') : path.resolve(userFolder, output),
+    packagePath:
+      output === undefined
+        ? path.join(extension, 'funblocks.vsix')
+        : path.resolve(userFolder, output),
     target: `${process.platform}-${process.arch}`,
     dependencies: false,
     allowMissingRepository: true,

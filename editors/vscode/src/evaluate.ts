@@ -1,16 +1,18 @@
 // The Evaluate commands. The server shows each result in a message.
 
 import * as vscode from 'vscode';
-import type { Position } from 'vscode-languageclient';
 
-import { ServerCommand } from './protocol';
+import { plain, ServerCommand } from './protocol';
 import type { Server } from './server/server';
 
 /** Most evaluations end sooner, and a notification that only flashes is noise. */
 const SLOW_MS = 700;
 
 export async function evaluateAtCursor(server: Server, editor: vscode.TextEditor): Promise<void> {
-  await evaluate(server, ServerCommand.evaluate, [editor.document.uri.toString(), plain(editor.selection.active)]);
+  await evaluate(server, ServerCommand.evaluate, [
+    editor.document.uri.toString(),
+    plain(editor.selection.active),
+  ]);
 }
 
 export async function evaluateSelection(server: Server, editor: vscode.TextEditor): Promise<void> {
@@ -27,15 +29,15 @@ export async function evaluateSelection(server: Server, editor: vscode.TextEdito
   await evaluate(server, ServerCommand.evaluateTerm, [document.uri.toString(), range]);
 }
 
-export function plain({ line, character }: vscode.Position): Position {
-  return { line, character };
-}
-
 async function evaluate(server: Server, command: string, args: unknown[]): Promise<void> {
   const cancellation = new vscode.CancellationTokenSource();
   const work = server.execute(command, args, cancellation.token);
   const offerToCancel = setTimeout(() => {
-    const options = { location: vscode.ProgressLocation.Notification, title: 'Evaluating…', cancellable: true };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: 'Evaluating…',
+      cancellable: true,
+    };
     void vscode.window.withProgress(options, async (_progress, token) => {
       token.onCancellationRequested(() => cancellation.cancel());
       await Promise.allSettled([work]);

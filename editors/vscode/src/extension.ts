@@ -15,12 +15,17 @@ let activeServer: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('FunBlocks', { log: true });
   const server = new Server(context.extensionPath, log);
-  const proofs = new ProofPanel(server, vscode.Uri.joinPath(context.extensionUri, 'media', 'file.svg'), log);
+  const proofs = new ProofPanel(
+    server,
+    vscode.Uri.joinPath(context.extensionUri, 'media', 'file.svg'),
+    log,
+  );
 
   /** A button in an editor's title passes that editor's URI, and it need not be the active one. */
   const inEditor = (run: (editor: vscode.TextEditor) => Promise<void>) => async (uri: unknown) => {
     const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
-      (candidate) => !(uri instanceof vscode.Uri) || candidate?.document.uri.toString() === uri.toString(),
+      (candidate) =>
+        !(uri instanceof vscode.Uri) || candidate?.document.uri.toString() === uri.toString(),
     );
     if (editor === undefined || !isServed(editor.document)) {
       void vscode.window.showInformationMessage('Open a FunBlocks file first.');
@@ -32,8 +37,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands: Record<string, (argument: unknown) => unknown> = {
     evaluateAtCursor: inEditor((editor) => evaluateAtCursor(server, editor)),
     evaluateSelection: inEditor((editor) => evaluateSelection(server, editor)),
-    showProofAtCursor: inEditor(({ document, selection }) => proofs.show({ uri: document.uri, position: selection.active })),
-    showFileProof: inEditor(({ document }) => proofs.show({ uri: document.uri, position: undefined })),
+    showProofAtCursor: inEditor(({ document, selection }) =>
+      proofs.show({ uri: document.uri, position: selection.active }),
+    ),
+    showFileProof: inEditor(({ document }) =>
+      proofs.show({ uri: document.uri, position: undefined }),
+    ),
     openExample: (id) => openExample(context.asAbsolutePath('examples'), id),
     openWalkthrough: () => openWalkthrough(context.extension.id),
     restartServer: () => server.restart(),
@@ -43,7 +52,9 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     proofs,
     new StatusItem(server, log),
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`funblocks.${name}`, run)),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`funblocks.${name}`, run),
+    ),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('funblocks')) void server.applySettings();
     }),

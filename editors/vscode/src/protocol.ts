@@ -33,3 +33,8 @@ export interface Requests {
     result: Proof;
   };
 }
+
+/** A position as bare data, without the workings of VS Code's class. */
+export function plain({ line, character }: Position): Position {
+  return { line, character };
+}

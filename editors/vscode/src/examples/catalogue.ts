@@ -21,7 +21,9 @@ export async function readExamples(folder: string): Promise<Example[]> {
 
 function describe(id: string, content: string): Example {
   const words = id.replace(/^\d+-/, '').replaceAll('-', ' ');
-  const comment = (/^(?:\/\/.*\r?\n)+/m.exec(content)?.[0] ?? '').replace(/\s*^\/\/\s*/gm, ' ').trim();
+  const comment = (/^(?:\/\/.*\r?\n)+/m.exec(content)?.[0] ?? '')
+    .replace(/\s*^\/\/\s*/gm, ' ')
+    .trim();
   const detail = comment.replaceAll('`', '').split(/(?<=\.)\s/)[0] ?? '';
   return { id, label: words.charAt(0).toUpperCase() + words.slice(1), detail, content };
 }

@@ -11,9 +11,15 @@ export async function openExample(folder: string, id: unknown): Promise<void> {
   const examples = await readExamples(folder);
   const example =
     examples.find((candidate) => candidate.id === id) ??
-    (await vscode.window.showQuickPick(examples, { placeHolder: 'Choose an example', matchOnDetail: true }));
+    (await vscode.window.showQuickPick(examples, {
+      placeHolder: 'Choose an example',
+      matchOnDetail: true,
+    }));
   if (example === undefined) return;
-  const document = await vscode.workspace.openTextDocument({ language: LANGUAGE, content: example.content });
+  const document = await vscode.workspace.openTextDocument({
+    language: LANGUAGE,
+    content: example.content,
+  });
   await vscode.window.showTextDocument(document, { preview: false });
   await noteOpened(example.id);
 }

@@ -11,7 +11,11 @@ export function securePage(html: string): string {
   const policy = `default-src 'none'; style-src 'nonce-${nonce}'; base-uri 'none'; form-action 'none'`;
   // A policy does not cover what comes before it, so it must not trail the style or the body.
   const policyAt = html.search(POLICY_ELEMENT);
-  if (policyAt < 0 || policyAt > html.search(STYLE_START) || /<body/i.test(html.slice(0, policyAt))) {
+  if (
+    policyAt < 0 ||
+    policyAt > html.search(STYLE_START) ||
+    /<body/i.test(html.slice(0, policyAt))
+  ) {
     throw new Error('the report from the server does not have the expected form');
   }
   return html

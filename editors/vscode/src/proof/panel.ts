@@ -2,8 +2,7 @@
 
 import * as vscode from 'vscode';
 
-import { plain } from '../evaluate';
-import type { Proof } from '../protocol';
+import { plain, type Proof } from '../protocol';
 import type { ProofTarget, Server } from '../server/server';
 import { describeError, withoutLinks } from '../text';
 import { follow } from './anchor';
@@ -52,7 +51,9 @@ export class ProofPanel implements vscode.Disposable {
       if (proof === null) throw new Error('the server has no report on this file');
       this.render(proof).reveal(undefined, true);
     } catch (error) {
-      void vscode.window.showErrorMessage(withoutLinks(`Cannot show the proof: ${describeError(error)}.`));
+      void vscode.window.showErrorMessage(
+        withoutLinks(`Cannot show the proof: ${describeError(error)}.`),
+      );
     }
   }
 
@@ -72,7 +73,9 @@ export class ProofPanel implements vscode.Disposable {
   private refreshSoon(): void {
     clearTimeout(this.refreshTimer);
     this.refreshTimer = setTimeout(() => {
-      this.refresh().catch((error: unknown) => this.log.warn(`The proof is out of date: ${describeError(error)}`));
+      this.refresh().catch((error: unknown) =>
+        this.log.warn(`The proof is out of date: ${describeError(error)}`),
+      );
     }, SETTLE_MS);
   }
 
@@ -85,8 +88,10 @@ export class ProofPanel implements vscode.Disposable {
 
   private render({ title, html }: Proof): vscode.WebviewPanel {
     const page = securePage(html);
-    const panel = (this.panel ??= this.createPanel(title));
-    panel.title = title;
+    // The bare title would look like the program's own tab.
+    const label = `Proof: ${title}`;
+    const panel = (this.panel ??= this.createPanel(label));
+    panel.title = label;
     // Setting the page reloads it, even if only the nonce differs.
     if (html !== this.shownHtml) panel.webview.html = page;
     this.shownHtml = html;
@@ -98,7 +103,13 @@ export class ProofPanel implements vscode.Disposable {
       'funblocks.proof',
       title,
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: false, enableForms: false, enableCommandUris: false, localResourceRoots: [], enableFindWidget: true },
+      {
+        enableScripts: false,
+        enableForms: false,
+        enableCommandUris: false,
+        localResourceRoots: [],
+        enableFindWidget: true,
+      },
     );
     panel.iconPath = this.icon;
     // It is not refreshed while it is hidden.

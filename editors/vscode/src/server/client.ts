@@ -25,7 +25,11 @@ export function isServed(document: vscode.TextDocument): boolean {
   return document.languageId === LANGUAGE && SCHEMES.includes(document.uri.scheme);
 }
 
-export function createClient(program: string, log: vscode.LogOutputChannel, hooks: Hooks): LanguageClient {
+export function createClient(
+  program: string,
+  log: vscode.LogOutputChannel,
+  hooks: Hooks,
+): LanguageClient {
   const client: LanguageClient = new LanguageClient(
     'funblocks',
     'FunBlocks',

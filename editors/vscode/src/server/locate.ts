@@ -43,7 +43,9 @@ function configuredPath(around: Surroundings): string | undefined {
   if (!/[/\\]/.test(setting)) return search(setting, around.searchPath) ?? setting;
   // Even in the user's own settings, a relative path names a file that the workspace supplies.
   if (!around.isTrusted || around.workspaceFolder === undefined) return undefined;
-  const relative = setting.startsWith(WORKSPACE_FOLDER) ? setting.slice(WORKSPACE_FOLDER.length) : setting;
+  const relative = setting.startsWith(WORKSPACE_FOLDER)
+    ? setting.slice(WORKSPACE_FOLDER.length)
+    : setting;
   return path.join(around.workspaceFolder, relative);
 }
 

@@ -12,7 +12,8 @@ import { type Candidate, isFile } from './locate';
 export type Probe = { version: string } | { problem: string };
 
 const TIMEOUT_MS = 20_000;
-const BUILD_IT = 'build it with "cargo install --locked --path server/funblocks" in the FunBlocks repository';
+const BUILD_IT =
+  'build it with "cargo install --locked --path server/funblocks" in the FunBlocks repository';
 
 export async function probeServer(candidate: Candidate): Promise<Probe> {
   const failure = (fault: string): Probe => ({ problem: explain(candidate, fault) });
@@ -32,7 +33,11 @@ export async function probeServer(candidate: Candidate): Promise<Probe> {
 }
 
 async function isExecutable(candidate: Candidate): Promise<boolean> {
-  const succeeds = (work: Promise<void>): Promise<boolean> => work.then(() => true, () => false);
+  const succeeds = (work: Promise<void>): Promise<boolean> =>
+    work.then(
+      () => true,
+      () => false,
+    );
   if (await succeeds(access(candidate.path, constants.X_OK))) return true;
   // Some ways of copying an extension lose its file modes.
   return candidate.origin === 'bundle' && succeeds(chmod(candidate.path, 0o755));

@@ -58,7 +58,9 @@ export class Server {
         await this.launch(candidate);
       } else if (this.state !== 'stopped') {
         // The server then asks for the values.
-        await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+        await this.client?.sendNotification(DidChangeConfigurationNotification.type, {
+          settings: null,
+        });
       }
     });
   }

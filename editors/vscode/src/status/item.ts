@@ -9,7 +9,10 @@ import { describeError } from '../text';
 import { type Summary, summarise } from './summary';
 
 export class StatusItem implements vscode.Disposable {
-  private readonly item = vscode.window.createStatusBarItem('verdicts', vscode.StatusBarAlignment.Left);
+  private readonly item = vscode.window.createStatusBarItem(
+    'verdicts',
+    vscode.StatusBarAlignment.Left,
+  );
   private readonly listeners: vscode.Disposable[];
   /** Counts updates, so that a late reply cannot overwrite a newer one. */
   private latest = 0;
@@ -43,9 +46,17 @@ export class StatusItem implements vscode.Disposable {
     if (document === undefined || !isServed(document)) {
       this.item.hide();
     } else if (this.server.state === 'starting') {
-      this.show({ text: '$(loading~spin) FunBlocks', details: 'The server is starting.' }, 'showLog', 'see its log');
+      this.show(
+        { text: '$(loading~spin) FunBlocks', details: 'The server is starting.' },
+        'showLog',
+        'see its log',
+      );
     } else if (this.server.state === 'stopped') {
-      this.show({ text: '$(error) FunBlocks stopped', details: 'The server is not running.' }, 'restartServer', 'start it');
+      this.show(
+        { text: '$(error) FunBlocks stopped', details: 'The server is not running.' },
+        'restartServer',
+        'start it',
+      );
     } else {
       const verdicts = await this.verdictsOn(document);
       if (turn !== this.latest) return;
@@ -56,7 +67,9 @@ export class StatusItem implements vscode.Disposable {
 
   private async verdictsOn(document: vscode.TextDocument): Promise<Verdicts | null> {
     try {
-      return await this.server.request('funblocks/verdicts', { textDocument: { uri: document.uri.toString() } });
+      return await this.server.request('funblocks/verdicts', {
+        textDocument: { uri: document.uri.toString() },
+      });
     } catch (error) {
       this.log.warn(`No verdicts: ${describeError(error)}`);
       return null;
@@ -69,7 +82,9 @@ export class StatusItem implements vscode.Disposable {
     this.item.tooltip = `${details}\nClick to ${purpose}.`;
     this.item.accessibilityInformation = { label: `FunBlocks: ${details}`, role: 'button' };
     this.item.command = `funblocks.${command}`;
-    this.item.backgroundColor = isStopped ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+    this.item.backgroundColor = isStopped
+      ? new vscode.ThemeColor('statusBarItem.errorBackground')
+      : undefined;
     this.item.show();
   }
 }

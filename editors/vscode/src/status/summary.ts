@@ -11,7 +11,12 @@ export interface Summary {
 
 type Wording = Record<Verdict, [label: string, sentence: string]>;
 
-const ICONS: Record<Verdict, string> = { yes: 'check', no: 'close', maybe: 'question', checking: 'loading~spin' };
+const ICONS: Record<Verdict, string> = {
+  yes: 'check',
+  no: 'close',
+  maybe: 'question',
+  checking: 'loading~spin',
+};
 
 const TERMINATION: Wording = {
   yes: ['terminates', 'Every order of steps comes to an end.'],
@@ -31,7 +36,7 @@ export function summarise({ termination, confluence }: Verdicts): Summary {
   const [ends, endsInFull] = TERMINATION[termination];
   const [agrees, agreesInFull] = CONFLUENCE[confluence];
   return {
-    text: `$(${ICONS[termination]}) ${ends}\u2002$(${ICONS[confluence]}) ${agrees}`,
+    text: `$(${ICONS[termination]}) ${ends}\u2003$(${ICONS[confluence]}) ${agrees}`,
     details: `${endsInFull} ${agreesInFull}`,
   };
 }

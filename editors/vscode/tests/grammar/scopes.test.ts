@@ -22,7 +22,9 @@ const ROLES: Record<string, string> = {
 /** The words of `text`, each with its role. */
 async function roles(text: string, scope?: string): Promise<string> {
   const tokens = await tokenize(text, scope);
-  return tokens.flatMap(({ text: word, kind }) => (ROLES[kind] ? `${word}:${ROLES[kind]}` : [])).join(' ');
+  return tokens
+    .flatMap(({ text: word, kind }) => (ROLES[kind] ? `${word}:${ROLES[kind]}` : []))
+    .join(' ');
 }
 
 const CASES: [name: string, text: string, expected: string][] = [
@@ -36,8 +38,16 @@ const CASES: [name: string, text: string, expected: string][] = [
     'type T\n  ::\n  | ((a)) // b\n  | // c\n (d\nT)',
     'type:keyword T:sort a:constant d:constant T:sort',
   ],
-  ['numerals as constructors', 'type Bit :: 0 | -1', 'type:keyword Bit:sort 0:constant -1:constant'],
-  ['a rule', 'rule f $a :: $a -> Nat => Bool', 'rule:keyword f:defined $a:parameter $a:parameter Nat:sort Bool:sort'],
+  [
+    'numerals as constructors',
+    'type Bit :: 0 | -1',
+    'type:keyword Bit:sort 0:constant -1:constant',
+  ],
+  [
+    'a rule',
+    'rule f $a :: $a -> Nat => Bool',
+    'rule:keyword f:defined $a:parameter $a:parameter Nat:sort Bool:sort',
+  ],
   ['a rule whose name is on a later line', 'rule // c\n  f :: A', 'rule:keyword f:defined A:sort'],
   [
     'a case',
@@ -50,7 +60,11 @@ const CASES: [name: string, text: string, expected: string][] = [
     'f:defined List:sort $t:parameter Nat:sort f:call a:constant Nat:sort $x:variable $t:parameter',
   ],
   ['a case of a constant', 'case coin => heads', 'case:keyword coin:defined heads:constant'],
-  ['semicolons', 'type A :: a; eval a;init a', 'type:keyword A:sort a:constant eval:keyword a:constant init:keyword a:constant'],
+  [
+    'semicolons',
+    'type A :: a; eval a;init a',
+    'type:keyword A:sort a:constant eval:keyword a:constant init:keyword a:constant',
+  ],
   [
     'names that start or end with a keyword',
     'case types($case) => initial(showcase, evaluate)',
@@ -66,7 +80,11 @@ const CASES: [name: string, text: string, expected: string][] = [
     'type W :: if |\n  eval W\nrule f :: eval ->\neval\neval f',
     'type:keyword W:sort if:constant eval:constant W:sort rule:keyword f:defined eval:sort eval:sort eval:keyword f:constant',
   ],
-  ['`eval` before parentheses', 'init a\neval (b)', 'init:keyword a:constant eval:keyword b:constant'],
+  [
+    '`eval` before parentheses',
+    'init a\neval (b)',
+    'init:keyword a:constant eval:keyword b:constant',
+  ],
   [
     'half-typed declarations',
     'type A :: a |\nrule\ncase f(\ncase g =>\neval g',
@@ -91,9 +109,16 @@ for (const [name, text, expected] of CASES) {
 }
 
 test('Markdown fences hold FunBlocks, and end even an open declaration', async () => {
-  for (const [open, close] of [['```funblocks', '```'], ['~~~~ FB title', '~~~~'], ['  ```fb', '  ```']]) {
+  for (const [open, close] of [
+    ['```funblocks', '```'],
+    ['~~~~ FB title', '~~~~'],
+    ['  ```fb', '  ```'],
+  ]) {
     const text = `case before\n${open ?? ''}\ntype A :: a\neval a\ntype B ::\n${close ?? ''}\ncase after`;
-    assert.equal(await roles(text, MARKDOWN), 'type:keyword A:sort a:constant eval:keyword a:constant type:keyword B:sort');
+    assert.equal(
+      await roles(text, MARKDOWN),
+      'type:keyword A:sort a:constant eval:keyword a:constant type:keyword B:sort',
+    );
   }
 });
 

@@ -32,7 +32,9 @@ test('even in broken programs, keywords, variables and comments are found', asyn
 });
 
 test('in valid programs, everything has a scope', async () => {
-  const valid = programs.filter(({ file, text }) => !text.includes('syntax-error') && !file.includes('slips'));
+  const valid = programs.filter(
+    ({ file, text }) => !text.includes('syntax-error') && !file.includes('slips'),
+  );
   assert.ok(valid.length > 12);
   for (const { file, text } of valid) {
     const unscoped = (await tokenize(text)).filter(({ kind }) => /^(source|meta)/.test(kind));

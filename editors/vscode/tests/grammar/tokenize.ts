@@ -22,15 +22,24 @@ const INJECTION = 'markdown.funblocks.codeblock';
 const FILES: Record<string, string> = { [SOURCE]: 'funblocks', [INJECTION]: 'markdown' };
 
 /** A host for the injection that knows only fences. The editor tests use VS Code's own Markdown. */
-const HOST = { scopeName: MARKDOWN, patterns: [{ name: 'markup.fenced_code.block.markdown', begin: '^(`{3,})', end: '^\\1$' }] };
+const HOST = {
+  scopeName: MARKDOWN,
+  patterns: [{ name: 'markup.fenced_code.block.markdown', begin: '^(`{3,})', end: '^\\1$' }],
+};
 
 const registry = new Registry({
   onigLib: readFile(require.resolve('vscode-oniguruma/release/onig.wasm'))
     .then(loadWASM)
     .then(() => ({ createOnigScanner, createOnigString })),
   async loadGrammar(scope): Promise<IRawGrammar> {
-    const file = path.join(REPOSITORY, `grammars/textmate/${FILES[scope] ?? scope}.tmLanguage.json`);
-    return parseRawGrammar(scope === MARKDOWN ? JSON.stringify(HOST) : await readFile(file, 'utf8'), file);
+    const file = path.join(
+      REPOSITORY,
+      `grammars/textmate/${FILES[scope] ?? scope}.tmLanguage.json`,
+    );
+    return parseRawGrammar(
+      scope === MARKDOWN ? JSON.stringify(HOST) : await readFile(file, 'utf8'),
+      file,
+    );
   },
   getInjections: (scope) => (scope === MARKDOWN ? [INJECTION] : []),
 });
@@ -46,7 +55,10 @@ export async function tokenize(text: string, scope = SOURCE): Promise<Token[]> {
     return tokens
       .map(({ startIndex, endIndex, scopes }) => ({
         line,
-        text: content.slice(startIndex, endIndex).replace(/[\u200b\u200e\u200f\u2060]/g, ' ').trim(),
+        text: content
+          .slice(startIndex, endIndex)
+          .replace(/[\u200b\u200e\u200f\u2060]/g, ' ')
+          .trim(),
         scopes,
         kind: (scopes.at(-1) ?? '').replace(/\.funblocks$/, ''),
       }))

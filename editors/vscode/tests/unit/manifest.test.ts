@@ -21,7 +21,8 @@ test('keys and menus name declared commands', () => {
 test('each step of the walkthrough has its page, its command and its example', () => {
   for (const { id, media, description } of walkthroughs.flatMap(({ steps }) => steps)) {
     assert.ok(existsSync(path.join(EXTENSION, media.markdown)), id);
-    const [, command = '', query] = /\(command:toSide:([\w.]+)(?:\?(.*))?\)/.exec(description) ?? [];
+    const [, command = '', query] =
+      /\(command:toSide:([\w.]+)(?:\?(.*))?\)/.exec(description) ?? [];
     assert.ok(declared.includes(command), id);
     const names = JSON.parse(decodeURIComponent(query ?? '[]')) as string[];
     for (const name of names) assert.ok(existsSync(path.join(EXAMPLES, `${name}.fb`)), name);

@@ -18,7 +18,11 @@ test('only the style element is allowed, by a fresh nonce', () => {
 });
 
 test('a page that the policy would not cover is refused', () => {
-  for (const page of [`<style></style>${BODY}`, `<style></style>${POLICY}`, `${BODY}${POLICY}<style></style>`]) {
+  for (const page of [
+    `<style></style>${BODY}`,
+    `<style></style>${POLICY}`,
+    `${BODY}${POLICY}<style></style>`,
+  ]) {
     assert.throws(() => securePage(page), /expected form/);
   }
 });
@@ -31,5 +35,11 @@ test('an anchor moves with the text before it only', () => {
   assert.equal(edit(11, 5, ''), 10);
   assert.equal(edit(10, 3, 'renamed'), 10);
   assert.equal(edit(4, 20, ''), 4);
-  assert.equal(follow(10, [{ rangeOffset: 8, rangeLength: 0, text: 'ab' }, { rangeOffset: 0, rangeLength: 5, text: '' }]), 7);
+  assert.equal(
+    follow(10, [
+      { rangeOffset: 8, rangeLength: 0, text: 'ab' },
+      { rangeOffset: 0, rangeLength: 5, text: '' },
+    ]),
+    7,
+  );
 });

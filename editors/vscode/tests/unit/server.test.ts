@@ -54,7 +54,10 @@ test('an untrusted workspace cannot name or supply the server', () => {
   assert.equal(locate({ isTrusted: false, workspaceSetting: '/b' }).path, bundled);
   assert.equal(locate({ isTrusted: false, workspaceSetting: '/b', userSetting: '/a' }).path, '/a');
   assert.equal(locate({ isTrusted: false, userSetting: 'target/funblocks' }).path, bundled);
-  assert.equal(locate({ isTrusted: false, userSetting: '${workspaceFolder}/funblocks' }).path, bundled);
+  assert.equal(
+    locate({ isTrusted: false, userSetting: '${workspaceFolder}/funblocks' }).path,
+    bundled,
+  );
 });
 
 test('a setting may be relative to home, the workspace or PATH', () => {
@@ -67,7 +70,10 @@ test('a setting may be relative to home, the workspace or PATH', () => {
 test('relative entries of PATH are not searched', async () => {
   const searchPath = path.relative(process.cwd(), path.dirname(installed));
   const { origin, path: file } = locate({ extensionFolder: root, searchPath });
-  assert.match(await problem(origin, file), /no built-in server, and "funblocks" is not on PATH.*cargo install/);
+  assert.match(
+    await problem(origin, file),
+    /no built-in server, and "funblocks" is not on PATH.*cargo install/,
+  );
 });
 
 test('a server gives its version, and the built-in one gets its mode back', async () => {
@@ -78,8 +84,14 @@ test('a server gives its version, and the built-in one gets its mode back', asyn
 });
 
 test('each fault is named, with what to do', async () => {
-  assert.match(await problem('setting', root), /was not found\. Correct the setting funblocks\.server\.path/);
-  assert.match(await problem('setting', program('other', 'cat; echo other 1')), /is some other program/);
+  assert.match(
+    await problem('setting', root),
+    /was not found\. Correct the setting funblocks\.server\.path/,
+  );
+  assert.match(
+    await problem('setting', program('other', 'cat; echo other 1')),
+    /is some other program/,
+  );
   assert.match(
     await problem('bundle', program('foreign', 'echo no libc >&2; exit 1')),
     /does not run \(no libc\)\. Install the extension that was packed for this system/,

@@ -7,8 +7,12 @@ import { withoutLinks } from '../../src/text';
 import { EXAMPLES } from '../paths';
 
 test('the status item tells the two verdicts apart', () => {
-  const text = (...[verdicts]: Parameters<typeof summarise>): string => summarise(verdicts).text.replace(/\s/g, ' ');
-  assert.equal(text({ termination: 'yes', confluence: 'no' }), '$(check) terminates $(close) can give two results');
+  const text = (...[verdicts]: Parameters<typeof summarise>): string =>
+    summarise(verdicts).text.replace(/\s/g, ' ');
+  assert.equal(
+    text({ termination: 'yes', confluence: 'no' }),
+    '$(check) terminates $(close) can give two results',
+  );
   assert.equal(
     text({ termination: 'checking', confluence: 'maybe' }),
     '$(loading~spin) checking termination $(question) confluence unknown',
