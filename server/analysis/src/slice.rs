@@ -19,6 +19,8 @@ use crate::source::Document;
 
 /// Small numerals on offer for examples. One more is added if patterns mention all of these.
 const SPARE_NUMERALS: usize = 3;
+/// How many types beyond those of the symbols themselves are taken in to build values from.
+const CONTEXT_TYPES: usize = 64;
 const MAX_FRESH_CONSTANTS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +40,7 @@ pub struct Slice<'db> {
     pub has_broken_type: bool,
     ids: FxHashMap<Symbol, SymbolId>,
     included: FxHashSet<SymbolId>,
+    types: FxHashSet<Name>,
 }
 
 impl<'db> Slice<'db> {
@@ -50,6 +53,7 @@ impl<'db> Slice<'db> {
             has_broken_type: false,
             ids: FxHashMap::default(),
             included: FxHashSet::default(),
+            types: FxHashSet::default(),
         }
     }
 
@@ -109,7 +113,9 @@ impl<'db> Slice<'db> {
     /// fresh constants in an untyped one.
     pub fn include_example_material(&mut self) {
         if is_typed(self.db, self.document) {
-            self.include_sorts();
+            self.include_spare_numerals();
+            let limit = self.ids.len() + CONTEXT_TYPES;
+            self.include_sorts(|_, included| included < limit);
         } else {
             self.include_fresh_constants();
         }
@@ -138,10 +144,9 @@ impl<'db> Slice<'db> {
         id
     }
 
-    fn include_sorts(&mut self) {
+    /// Adds all signatures, and those types in them that `is_wanted`, given how many are in already.
+    pub fn include_sorts(&mut self, is_wanted: impl Fn(&Name, usize) -> bool) {
         let (db, document) = (self.db, self.document);
-        self.include_spare_numerals();
-        let mut types = FxHashSet::default();
         let mut next = 0;
         while next < self.ids.len() {
             let id = SymbolId(next as u32);
@@ -156,7 +161,8 @@ impl<'db> Slice<'db> {
             };
             for node in signature.sorts().flat_map(|sort| &sort.0) {
                 if let SortNode::Named { name: SortName::Declared(name), .. } = node
-                    && types.insert(name.clone())
+                    && is_wanted(name, self.types.len())
+                    && self.types.insert(name.clone())
                 {
                     let declared = data_type(db, document, name.clone());
                     let constructors =

@@ -131,7 +131,8 @@ fn first_token(text: &str, first: char) -> (Kind, usize) {
     }
 }
 
-fn name_at(text: &str) -> &str {
+/// The name characters that `text` starts with.
+pub fn name_at(text: &str) -> &str {
     &text[..text.find(|c| !is_xid_continue(c)).unwrap_or(text.len())]
 }
 

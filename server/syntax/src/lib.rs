@@ -20,4 +20,5 @@ pub use ast::{
 pub use cursor::{Cursor, Expected, OpenCall, as_name, cursor, words};
 pub use formatter::{format, line_ending};
 pub use grammar::parse;
+pub use lexer::name_at;
 pub use outline::{Chunk, Comment, Outline, outline};

@@ -76,6 +76,7 @@ fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<Synta
         _ if keyword == Keyword::Case && expects("`=>`") && looks_like_arrow(text) => Some("=>"),
         ":" | "=" if expects("`::`") => Some("::"),
         ";" if !in_sorts => Some(","),
+        "," if keyword == Keyword::Rule && !expects("`)`") && !has_fat_arrow => Some(" ->"),
         _ => None,
     };
     let (message, help) = match found.kind {
@@ -90,10 +91,10 @@ fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<Synta
             format!("expected `::` or a type parameter, but found {}", quoted(found)),
             format!("put `::` before it or, if it is a type parameter, write `${text}`"),
         ),
-        Kind::Open if expects("`::`") && keyword == Keyword::Rule => (
-            "a `rule` gives a function's sorts, not its cases".into(),
-            "write `case` for a rewrite step, or `rule add :: Nat -> Nat => Nat` for sorts".into(),
-        ),
+        Kind::Open if expects("`::`") && keyword == Keyword::Rule => {
+            let help = "write `case` for a rewrite step, or `rule add :: Nat -> Nat => Nat` for sorts";
+            return Some(error(&read[0], "a `rule` gives a function's sorts, not its cases", help).corrected_to("case"));
+        }
         Kind::Reserved(_) => {
             (format!("`{text}` is reserved and cannot be a name"), "choose another name".into())
         }

@@ -165,10 +165,10 @@ impl Builder<'_> {
                     (statement(self.verdicts, function, property), &function.symbol.name);
                 let claim = match property {
                     Property::Termination => format!(
-                        "Every call of `{name}` ends, in whatever order the steps are taken."
+                        "Every call of `{name}` whose arguments end also ends, in whatever order the steps are taken."
                     ),
                     Property::Confluence => format!(
-                        "A call of `{name}` has at most one result, in whatever order the steps are taken."
+                        "A call of `{name}` on values has at most one result, in whatever order the steps are taken."
                     ),
                 };
                 (statement.mark, claim, statement.sentence(), function.results)

@@ -1,12 +1,12 @@
 //! Fixes that no diagnostic asks for, offered for what is at the cursor.
 
-use rewriting::{Symbol, SymbolKind};
+use rewriting::{SortName, SortNode, Symbol, SymbolKind};
 
 use super::instances::split_variable;
 use super::{Edit, Fix};
 use crate::Db;
 use crate::functions::heading;
-use crate::names::scope;
+use crate::names::{scope, symbols_named};
 use crate::sorts::{Typing, check, typing};
 use crate::source::{Document, Item, layout};
 
@@ -42,6 +42,13 @@ pub fn signature_edit<'db>(
 ) -> Option<Edit> {
     let document = first_case.document(db);
     let Typing::Known(signature) = typing(db, document, function.clone()) else { return None };
+    // A `rule` would make the name's other arities errors, and cannot name an `Int` that is hidden.
+    let is_int = |node: &SortNode| matches!(node, SortNode::Named { name: SortName::Int, .. });
+    let has_hidden_sort = scope(db, document).sort_site("Int").is_some()
+        && signature.sorts().flat_map(|sort| &sort.0).any(is_int);
+    if has_hidden_sort || symbols_named(db, document, function.name.clone()).len() > 1 {
+        return None;
+    }
     Some(
         layout(db, document)
             .declare_before(first_case, &format!("rule {} :: {}", function.name, signature.show())),

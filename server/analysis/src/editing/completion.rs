@@ -17,8 +17,10 @@ const MAX_ITEMS: usize = 200;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Completions {
-    /// What an item replaces.
+    /// What an item replaces: the word up to the cursor.
     pub word: Span,
+    /// Where that word ends, for editors that replace all of it.
+    pub word_end: usize,
     /// The best first.
     pub items: Vec<Completion>,
     /// Typing on may bring up others.
@@ -50,6 +52,8 @@ pub fn completions(db: &dyn Db, document: Document, offset: usize) -> Completion
         return Completions::default();
     };
     let word = Span { start: unfinished.start + unfinished.cursor.word_start, end: offset };
+    let content = &layout(db, document).text.content;
+    let word_end = offset + syntax::name_at(&content[offset..]).len();
     let items = match unfinished.cursor.expected {
         Expected::Other => Vec::new(),
         Expected::Keyword => {
@@ -57,9 +61,11 @@ pub fn completions(db: &dyn Db, document: Document, offset: usize) -> Completion
         }
         Expected::Sort => sorts(db, document, &unfinished),
         Expected::Comment(start) => return codes(&unfinished.text[start..], offset),
-        Expected::Pattern | Expected::Term => return terms(db, document, &unfinished, word),
+        Expected::Pattern | Expected::Term => {
+            return terms(db, document, &unfinished, word, word_end);
+        }
     };
-    Completions { word, items, is_incomplete: false }
+    Completions { word, word_end, items, is_incomplete: false }
 }
 
 fn sorts(db: &dyn Db, document: Document, unfinished: &Unfinished) -> Vec<Completion> {
@@ -89,12 +95,19 @@ fn codes(comment: &str, offset: usize) -> Completions {
     let items = codes.map(|code| Completion::plain(code.as_str(), Kind::Keyword)).collect();
     Completions {
         word: Span { start: offset - typed.len(), end: offset },
+        word_end: offset,
         items,
         is_incomplete: false,
     }
 }
 
-fn terms(db: &dyn Db, document: Document, unfinished: &Unfinished, word: Span) -> Completions {
+fn terms(
+    db: &dyn Db,
+    document: Document,
+    unfinished: &Unfinished,
+    word: Span,
+    word_end: usize,
+) -> Completions {
     let declaration = unfinished.completed(db, document);
     let mut inference = Inference::alone(db, document, &declaration);
     let nodes = declaration.terms().into_iter().flat_map(|term| &term.0);
@@ -110,9 +123,10 @@ fn terms(db: &dyn Db, document: Document, unfinished: &Unfinished, word: Span) -
 
     let content = &layout(db, document).text.content;
     let mut symbols: Vec<_> = all_symbols(db, document).iter().collect();
+    symbols.retain(|_| !content[word.range()].starts_with('$'));
     // The word being typed is itself an undeclared symbol by now.
     symbols.retain(|symbol| {
-        symbol.kind != SymbolKind::Undeclared || symbol.name != content[word.range()]
+        symbol.kind != SymbolKind::Undeclared || symbol.name != content[word.start..word_end]
     });
     let is_incomplete = symbols.len() > MAX_ITEMS;
     if is_incomplete {
@@ -132,7 +146,9 @@ fn terms(db: &dyn Db, document: Document, unfinished: &Unfinished, word: Span) -
             .ok()
             .map(|signature| signature.show());
         let item = Completion { detail, ..Completion::plain(format!("${name}"), Kind::Variable) };
-        ranked.push((fit(&mut inference, expected, Some(sort)), 0, None, Some(item)));
+        // A variable that could fit is likelier than any symbol.
+        let is_wrong = fit(&mut inference, expected, Some(sort)) == Fit::Wrong;
+        ranked.push((if is_wrong { Fit::Wrong } else { Fit::Exact }, 0, None, Some(item)));
     }
     for symbol in symbols {
         let result = inference.instantiate(symbol, false).and_then(|mut sorts| sorts.pop());
@@ -145,7 +161,7 @@ fn terms(db: &dyn Db, document: Document, unfinished: &Unfinished, word: Span) -
     }
     ranked.sort_by_key(|&(fit, group, ..)| (fit, group));
 
-    let has_parenthesis = content[word.end..].starts_with('(');
+    let has_parenthesis = content[word_end..].trim_start_matches([' ', '\t']).starts_with('(');
     let describe = |symbol: &Symbol| Completion {
         label: symbol.name.to_string(),
         kind: Kind::of(symbol),
@@ -157,7 +173,7 @@ fn terms(db: &dyn Db, document: Document, unfinished: &Unfinished, word: Span) -
         .into_iter()
         .take(MAX_ITEMS)
         .filter_map(|(_, _, symbol, item)| item.or(symbol.map(describe)));
-    Completions { word, items: items.collect(), is_incomplete }
+    Completions { word, word_end, items: items.collect(), is_incomplete }
 }
 
 fn fit(inference: &mut Inference, expected: Option<SortId>, found: Option<SortId>) -> Fit {

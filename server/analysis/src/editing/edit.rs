@@ -2,8 +2,9 @@
 
 use syntax::Span;
 
-use crate::Diagnostic;
-use crate::source::{Item, Layout};
+use crate::answers::errors;
+use crate::source::{Item, Layout, layout};
+use crate::{Db, Diagnostic, Document, Workspace};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -14,7 +15,7 @@ pub struct Edit {
 #[derive(Debug, PartialEq)]
 pub struct Fix {
     pub title: String,
-    /// They do not overlap.
+    /// In order, and not overlapping.
     pub edits: Vec<Edit>,
     /// What it mends, if anything.
     pub diagnostic: Option<Diagnostic>,
@@ -39,18 +40,60 @@ impl Edit {
     }
 }
 
+/// Whether the file would have more syntax or sort errors after `edits`. This checks all of it
+/// afresh, so it is for edits that are rare and whose effect is hard to foresee.
+pub fn adds_errors(db: &dyn Db, document: Document, edits: &[Edit]) -> bool {
+    let (old, mut new, mut copied) = (&layout(db, document).text.content, String::new(), 0);
+    for edit in edits {
+        new.extend([&old[copied..edit.span.start], &edit.text]);
+        copied = edit.span.end;
+    }
+    let mut trial = Workspace::default();
+    let edited = trial.open((new + &old[copied..]).into());
+    trial.view(edited).errors().len() > errors(db, document).len()
+}
+
 /// These take lines that end in `\n`, and write them with the file's own line ending.
 impl<'db> Layout<'db> {
     pub(super) fn in_own_style(&self, text: &str) -> String {
         text.replace('\n', syntax::line_ending(&self.text.content))
     }
 
+    /// A line break, and the indentation of the line on which `item` starts.
+    pub(super) fn new_line_like(&self, item: Item<'db>) -> String {
+        self.in_own_style(&format!("\n{}", self.indentation(item)))
+    }
+
+    /// Takes its line too, if nothing else is on it.
+    pub(super) fn remove(&self, item: Item<'db>) -> Edit {
+        let (span, content) = (self.span(item), &self.text.content);
+        let lines = self.line_around(span.start).to(self.line_around(span.end));
+        let line_break = ["\r\n", "\n", "\r"]
+            .into_iter()
+            .find(|ending| content[lines.end..].starts_with(ending));
+        let is_alone = content[lines.range()].trim() == &content[span.range()];
+        Edit {
+            span: if is_alone {
+                Span { end: lines.end + line_break.map_or(0, str::len), ..lines }
+            } else {
+                span
+            },
+            text: String::new(),
+        }
+    }
+
+    fn indentation(&self, item: Item<'db>) -> &str {
+        let line = &self.text.content[self.line_around(self.span(item).start).range()];
+        &line[..line.len() - line.trim_start().len()]
+    }
+
     /// A comment, above the line on which `item` starts.
     pub(super) fn comment_above(&self, item: Item<'db>, comment: &str) -> Edit {
         let line = self.line_around(self.span(item).start);
-        let indent: String =
-            self.text.content[line.range()].chars().take_while(|c| c.is_whitespace()).collect();
-        Edit::insert(line.start, self.in_own_style(&format!("{indent}{comment}\n")))
+        Edit::insert(
+            line.start,
+            self.in_own_style(&format!("{}{comment}\n", self.indentation(item))),
+        )
     }
 
     /// A declaration, between `item` and the comments above it.
@@ -67,6 +110,9 @@ impl<'db> Layout<'db> {
         let line_end = self.line_around(end).end;
         let next = self.items.get(self.index(item) + 1).map(|&next| self.span(next).start);
         let offset = if next.is_some_and(|start| start < line_end) { end } else { line_end };
-        Edit::insert(offset, self.in_own_style(&format!("\n{}", declarations.join("\n"))))
+        Edit::insert(
+            offset,
+            declarations.iter().map(|declaration| self.new_line_like(item) + declaration).collect(),
+        )
     }
 }

@@ -9,6 +9,9 @@ use crate::answers::start_lenses;
 use crate::sorts::shown_signature;
 use crate::source::{Document, layout};
 
+/// More than any screen shows, for editors that ask about the whole file.
+const MAX_SIGNATURES: usize = 2_000;
+
 #[derive(Debug, PartialEq)]
 pub struct InlayHint {
     pub offset: usize,
@@ -47,8 +50,11 @@ pub fn inlay_hints(db: &dyn Db, document: Document, range: Span) -> Vec<InlayHin
             edit: None,
         })
     });
-    let mut hints: Vec<_> =
-        signatures.chain(results).filter(|hint| range.touches(hint.offset)).collect();
+    let mut hints: Vec<_> = signatures
+        .take(MAX_SIGNATURES)
+        .chain(results)
+        .filter(|hint| range.touches(hint.offset))
+        .collect();
     hints.sort_by_key(|hint| hint.offset);
     hints
 }

@@ -1,12 +1,14 @@
 //! Fixes that replace a case by several instances of itself, keeping its text and comments.
 
-use rewriting::{Budget, Cancellation, Name, Printer, SortName, Substitution, Variable};
+use rewriting::{
+    Budget, Cancellation, Name, Printer, SortName, Substitution, Symbol, SymbolKind, Variable,
+};
 use rustc_hash::FxHashMap;
 use syntax::Declaration;
 
 use super::{Edit, Fix};
 use crate::Db;
-use crate::functions::{definition, lowered};
+use crate::functions::{definition, is_function, lowered};
 use crate::names::{data_type, scope};
 use crate::slice::{CaseOrder, Slice};
 use crate::sorts::{SortView, check};
@@ -57,7 +59,15 @@ pub fn narrow_catch_all<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
     let mut others = definition(db, document, function.clone()).cases.clone();
     others.retain(|&other| other != item);
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
-    let function = slice.include_as(function, &lowered(db, &others));
+    let others = lowered(db, &others);
+    // Only constructors can be subtracted from a pattern.
+    let is_plain = |symbol: &Symbol| {
+        symbol.kind != SymbolKind::Undeclared && !is_function(db, document, symbol.clone())
+    };
+    if !others.iter().chain([case]).all(|case| case.symbols(0).skip(1).all(is_plain)) {
+        return None;
+    }
+    let function = slice.include_as(function, &others);
     let left = slice.term(&case.terms[0]);
     slice.include_example_material();
     let program = &mut slice.program;
@@ -101,7 +111,7 @@ pub fn narrow_catch_all<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
         instances.push(case.variable_names.iter().cloned().zip(texts).collect());
     }
     let title = match instances.is_empty() {
-        true => "Remove this catch-all case, which covers nothing more",
+        true => "Remove this catch-all case: the others cover every declared constructor",
         false => "Replace this catch-all case with the cases that it was meant to cover",
     };
     Some(Fix::new(title, [replace_by(db, item, &instances)?]))
@@ -121,5 +131,9 @@ fn replace_by<'db>(db: &'db dyn Db, item: Item<'db>, instances: &[Instance]) -> 
         written + &text[copied..]
     };
     let cases: Vec<_> = instances.iter().map(write).collect();
-    Some(Edit { span: layout.span(item), text: cases.join(&layout.in_own_style("\n")) })
+    Some(if cases.is_empty() {
+        layout.remove(item)
+    } else {
+        Edit { span: layout.span(item), text: cases.join(&layout.new_line_like(item)) }
+    })
 }

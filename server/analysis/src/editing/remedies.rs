@@ -1,15 +1,17 @@
 //! Quick fixes: the edits that each diagnostic's remedies come to.
 
-use syntax::{Declaration, Span};
+use rewriting::SymbolKind;
+use syntax::{Declaration, Span, TermNode};
 
 use super::assists::assists;
 use super::constructor::declare_constructor;
+use super::edit::adds_errors;
 use super::instances::narrow_catch_all;
 use super::{Edit, Fix};
 use crate::answers::diagnostics;
 use crate::diagnostic::Remedy;
 use crate::functions::{definition, heading};
-use crate::names::PLACEHOLDER;
+use crate::names::{PLACEHOLDER, all_symbols};
 use crate::navigation::{function_around, occurrence_at, occurrences};
 use crate::sorts::check;
 use crate::source::{Document, Item, layout, parse};
@@ -59,7 +61,7 @@ fn carry_out<'db>(db: &'db dyn Db, item: Item<'db>, place: Span, remedy: &Remedy
     let layout = layout(db, document);
     match remedy {
         Remedy::Replace(text) => Some(Fix::new(
-            format!("Change to `{text}`"),
+            format!("Change to `{}`", text.trim()),
             [Edit { span: place, text: text.clone() }],
         )),
         Remedy::Rename(name) => {
@@ -73,14 +75,20 @@ fn carry_out<'db>(db: &'db dyn Db, item: Item<'db>, place: Span, remedy: &Remedy
             Some(Fix::new(format!("Change to `{name}`"), edits))
         }
         Remedy::NameWildcards => name_wildcards(db, item),
-        Remedy::DeclareConstructor(symbol) => declare_constructor(db, item, symbol),
+        Remedy::DeclareConstructor(symbol) => declare_constructor(db, item, symbol)
+            .filter(|fix| !adds_errors(db, document, &fix.edits)),
         Remedy::NarrowCatchAll => narrow_catch_all(db, item),
         Remedy::AddCases(patterns, is_all) => {
             let function = function_around(db, document, place.start)?;
             let last =
                 definition(db, document, function.clone()).cases.last().copied().unwrap_or(item);
+            let declared = all_symbols(db, document)
+                .iter()
+                .filter(|symbol| symbol.kind != SymbolKind::Undeclared || symbol.arity > 0);
+            let placeholder =
+                FreshNames::avoiding(declared.map(|symbol| symbol.name.clone())).like(PLACEHOLDER);
             let cases: Vec<_> =
-                patterns.iter().map(|pattern| format!("case {pattern} => {PLACEHOLDER}")).collect();
+                patterns.iter().map(|pattern| format!("case {pattern} => {placeholder}")).collect();
             let title = match (cases.len(), is_all) {
                 (1, true) => "Add the missing case",
                 (_, true) => "Add the missing cases",
@@ -91,23 +99,37 @@ fn carry_out<'db>(db: &'db dyn Db, item: Item<'db>, place: Span, remedy: &Remedy
     }
 }
 
-/// A `$_` that the right side uses keeps its name where it first occurs.
+/// One that the right side uses too stands for the first like it on the left.
 fn name_wildcards<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
     let Declaration::Case(case) = parse(db, item) else { return None };
     let mut fresh =
         FreshNames::avoiding(syntax::words(item.text(db)).into_iter().map(|(word, _)| word.name));
-    let mut is_kept = case.right.0.iter().any(|node| node.is_variable && node.head.name == "_");
-    let wildcards =
-        case.left.0.iter().skip(1).filter(|node| node.head.name == "_" && node.arity == 0);
-    let edits =
-        wildcards.filter(|node| !(node.is_variable && std::mem::take(&mut is_kept))).map(|node| {
-            Edit {
-                span: layout(db, item.document(db)).locate(item, node.span),
-                text: format!("${}", fresh.like("any")),
-            }
-        });
-    Some(Fix::new("Give each wildcard a variable of its own", edits))
-        .filter(|fix| !fix.edits.is_empty())
+    let is_wildcard = |node: &&TermNode| node.head.name == "_" && node.arity == 0;
+    let left: Vec<_> = case
+        .left
+        .0
+        .iter()
+        .skip(1)
+        .filter(is_wildcard)
+        .map(|node| (node, fresh.like("any")))
+        .collect();
+    let twin = |node: &'db TermNode| {
+        Some((
+            node,
+            left.iter().find(|(bound, _)| bound.is_variable == node.is_variable)?.1.clone(),
+        ))
+    };
+    let right = case.right.0.iter().filter(is_wildcard).filter_map(twin);
+    let edit = |(node, name): (&TermNode, _)| Edit {
+        span: layout(db, item.document(db)).locate(item, node.span),
+        text: format!("${name}"),
+    };
+    (!left.is_empty()).then(|| {
+        Fix::new(
+            "Give each wildcard a variable of its own",
+            left.iter().cloned().chain(right).map(edit),
+        )
+    })
 }
 
 fn allow<'db>(db: &'db dyn Db, item: Item<'db>, diagnostic: &Diagnostic) -> Option<Fix> {

@@ -6,6 +6,7 @@ use rewriting::SymbolKind;
 use syntax::{Declaration, Span};
 
 use super::Edit;
+use super::edit::adds_errors;
 use crate::Db;
 use crate::names::{numeral, scope};
 use crate::navigation::{Occurrence, Target, occurrence_at, occurrences, occurrences_of};
@@ -76,7 +77,12 @@ pub fn rename(
         span: layout.locate(item, occurrence.span),
         text: format!("{sigil}{name}"),
     };
-    Ok(occurrences_of(db, home, target).into_iter().map(edit).collect())
+    let edits: Vec<_> = occurrences_of(db, home, target).into_iter().map(edit).collect();
+    // The order of the types' names decides between shared constructors that the sorts leave open.
+    if matches!(target, Target::Sort(_)) && adds_errors(db, document, &edits) {
+        return Err("That would change which of two constructors with one name is meant. Add a `rule` that says which.".into());
+    }
+    Ok(edits)
 }
 
 fn subject(
@@ -93,6 +99,9 @@ fn subject(
         Target::Symbol(symbol) => {
             symbol.kind == SymbolKind::Numeral
                 || (scope.signature(symbol).is_some() && scope.symbol_site(symbol).is_none())
+        }
+        Target::Sort(_) if scope.is_broken_sort(name) => {
+            return Err(format!("Mend the declaration of `{name}` first."));
         }
         Target::Sort(_) => {
             scope.sort_site(name).is_none() && scope.sort_names().any(|sort| sort == name)

@@ -118,6 +118,10 @@ impl Scope {
         self.broken.contains_key(name)
     }
 
+    pub fn is_broken_sort(&self, name: &str) -> bool {
+        self.sorts.get(name).is_some_and(|sort| sort.arity.is_none())
+    }
+
     pub fn broken_site(&self, name: &str) -> Option<Site> {
         self.broken.get(name).copied()
     }

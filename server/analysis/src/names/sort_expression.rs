@@ -81,7 +81,12 @@ impl<'a> SortReader<'a> {
         if index.is_none() {
             let message = format!("`${name}` is not a parameter of this type");
             let help = format!("list it before `::`, as in `type List ${name} :: …`");
-            self.report_once(Diagnostic::new(Code::UnboundVariable, *span, message).help(help));
+            self.report_once(
+                Diagnostic::new(Code::UnboundVariable, *span, message).help(help).remedy(
+                    nearest(name, &self.parameters)
+                        .map(|nearest| Remedy::Rename(format!("${nearest}"))),
+                ),
+            );
         }
         index.map(SortNode::Parameter)
     }

@@ -7,7 +7,7 @@ use rewriting::{Name, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Declaration, Span};
 
-use super::{Meaning, cases_by_name, is_typed, meaning, scope};
+use super::{Meaning, all_symbols, is_typed, meaning};
 use crate::diagnostic::Remedy;
 use crate::source::{Document, Item, items, parse};
 use crate::wording::{count, nearest};
@@ -15,6 +15,9 @@ use crate::{Code, Db, Diagnostic, Severity};
 
 /// The right side of a case that a quick fix adds. Being undeclared, it stays marked until replaced.
 pub const PLACEHOLDER: &str = "todo";
+
+/// Each search for the nearest name reads all names, so only this many undeclared ones get one.
+const MAX_LOOKUPS: usize = 16;
 
 /// The first use of an undeclared symbol within one declaration.
 #[derive(Debug, PartialEq)]
@@ -82,7 +85,7 @@ pub fn name_warnings(db: &dyn Db, document: Document) -> Vec<Warning<'_>> {
         tallies.entry(&symbol.name).or_default().entry(symbol.arity).or_insert(first).1 += 1;
     }
     let is_typed = is_typed(db, document);
-    let mut warnings = Vec::new();
+    let (mut warnings, mut looked_up) = (Vec::new(), FxHashSet::default());
     for &(item, found) in &uses {
         let best =
             tallies[&found.symbol.name].values().max().map(|&(_, _, Reverse(index))| uses[index]);
@@ -95,7 +98,14 @@ pub fn name_warnings(db: &dyn Db, document: Document) -> Vec<Warning<'_>> {
             None if found.symbol.name == "_" && found.is_in_pattern && found.symbol.arity == 0 => {
                 warnings.push(underscore(place));
             }
-            None if is_typed => warnings.push(undeclared(db, document, place, found)),
+            None if is_typed => {
+                let is_looked_up = looked_up.contains(&found.symbol)
+                    || (looked_up.len() < MAX_LOOKUPS && looked_up.insert(&found.symbol));
+                let nearest = is_looked_up
+                    .then(|| nearest_symbol(db, document, found.symbol.clone()).as_ref())
+                    .flatten();
+                warnings.push(undeclared(place, found, nearest));
+            }
             None => warnings.extend(missing_dollar(place, found)),
         }
     }
@@ -125,37 +135,51 @@ fn underscore<P>(place: P) -> Diagnostic<P> {
         .remedy(Remedy::NameWildcards)
 }
 
-fn undeclared<P>(db: &dyn Db, document: Document, place: P, found: &Use) -> Diagnostic<P> {
+fn undeclared<P>(place: P, found: &Use, nearest: Option<&Name>) -> Diagnostic<P> {
     let name = &found.symbol.name;
     let warning = |message| Diagnostic::new(Code::UndeclaredSymbol, place, message);
-    if name == PLACEHOLDER && found.symbol.arity == 0 {
+    if name.trim_end_matches(|c: char| c.is_ascii_digit()) == PLACEHOLDER && found.symbol.arity == 0
+    {
         return warning(format!("`{name}` stands for a result that is not written yet"))
             .help("put the result in its place");
     }
     let warning = warning(format!("`{name}` is not declared and has no cases"));
     let as_variable = Remedy::Rename(format!("${name}"));
-    let warning = match nearest_symbol(db, document, name.clone()) {
-        _ if found.has_variable_twin => {
-            warning.help(format!("did you mean the variable `${name}`?")).remedy(as_variable)
-        }
+    let declare = Remedy::DeclareConstructor(found.symbol.clone());
+    match nearest {
+        _ if found.has_variable_twin => warning
+            .help(format!("did you mean the variable `${name}`?"))
+            .remedy(as_variable)
+            .remedy(declare),
         Some(nearest) => warning
             .help(format!("did you mean `{nearest}`?"))
-            .remedy(Remedy::Rename(nearest.to_string())),
-        None if found.is_in_pattern && found.symbol.arity == 0 => warning
-            .help(format!(
+            .remedy(Remedy::Rename(nearest.to_string()))
+            .remedy(declare),
+        None if found.is_in_pattern && found.symbol.arity == 0 => {
+            let [first, second] = if is_like_variable(name) {
+                [as_variable, declare]
+            } else {
+                [declare, as_variable]
+            };
+            let help = format!(
                 "a variable starts with `$`: write `${name}`, or declare `{name}` in a `type`"
-            ))
-            .remedy(as_variable),
-        None => warning.help("declare it in a `type`, or give it a `rule` and cases"),
-    };
-    warning.remedy(Remedy::DeclareConstructor(found.symbol.clone()))
+            );
+            warning.help(help).remedy(first).remedy(second)
+        }
+        None => {
+            warning.help("declare it in a `type`, or give it a `rule` and cases").remedy(declare)
+        }
+    }
+}
+
+fn is_like_variable(name: &str) -> bool {
+    matches!(name, "x" | "y" | "xs" | "ys" | "n" | "m")
 }
 
 /// An untyped file may use any constant, so this is only a hint, for the likeliest names.
 fn missing_dollar<P>(place: P, found: &Use) -> Option<Diagnostic<P>> {
     let name = &found.symbol.name;
-    let is_like_variable =
-        found.symbol.arity == 0 && matches!(name.as_str(), "x" | "y" | "xs" | "ys" | "n" | "m");
+    let is_like_variable = found.symbol.arity == 0 && is_like_variable(name);
     (found.has_variable_twin || (is_like_variable && found.is_in_pattern)).then(|| {
         Diagnostic::new(
             Code::MissingDollar,
@@ -168,12 +192,12 @@ fn missing_dollar<P>(place: P, found: &Use) -> Option<Diagnostic<P>> {
 }
 
 #[salsa::tracked]
-fn nearest_symbol(db: &dyn Db, document: Document, name: Name) -> Option<Name> {
-    nearest(&name, known_names(db, document)).cloned()
-}
-
-#[salsa::tracked]
-fn known_names(db: &dyn Db, document: Document) -> FxHashSet<Name> {
-    let declared = scope(db, document).symbols().map(|symbol| &symbol.name);
-    declared.chain(cases_by_name(db, document).keys()).cloned().collect()
+fn nearest_symbol(db: &dyn Db, document: Document, slip: Symbol) -> Option<Name> {
+    let could_be_meant =
+        |symbol: &&Symbol| symbol.arity == slip.arity && symbol.kind != SymbolKind::Undeclared;
+    nearest(
+        &slip.name,
+        all_symbols(db, document).iter().filter(could_be_meant).map(|symbol| &symbol.name),
+    )
+    .cloned()
 }

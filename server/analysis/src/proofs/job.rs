@@ -182,7 +182,7 @@ impl Question {
             }
             Self::Coverage(function) => {
                 let found = prover::coverage::settle(program, function, budget);
-                (coverage::describe(program, function, &found), None, false)
+                (coverage::describe(program, function, &found), None, found.proof.is_none())
             }
         };
         (Outcome { argument: argument.unwrap_or_default(), ..outcome }, is_open)

@@ -15,7 +15,7 @@ mod termination;
 use std::sync::Arc;
 
 use rewriting::{Symbol, SymbolKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::argument::Paragraph;
 pub use self::collect::{FunctionVerdict, Verdicts, verdicts};
@@ -93,12 +93,21 @@ fn attempt_overlaps(db: &dyn Db, document: Document, function: Symbol, detail: D
 #[salsa::tracked(returns(as_ref))]
 fn attempt_coverage(db: &dyn Db, document: Document, function: Symbol) -> Option<Attempt> {
     let rules = rules(db, document, function.clone());
-    let mut in_patterns = rules.cases.iter().flat_map(|case| case.symbols(0));
-    if rules.is_incomplete || in_patterns.any(|symbol| symbol.kind == SymbolKind::Undeclared) {
+    let in_patterns: FxHashSet<_> =
+        rules.cases.iter().flat_map(|case| case.symbols(0)).map(|symbol| &symbol.kind).collect();
+    if rules.is_incomplete || in_patterns.contains(&SymbolKind::Undeclared) {
         return None;
     }
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
     let question = Question::Coverage(slice.include(&function));
+    // A proof splits only the types that the patterns mention.
+    slice.include_sorts(|name, _| in_patterns.contains(&SymbolKind::Constructor(name.clone())));
+    if slice.has_broken_type {
+        return None;
+    }
+    if let Some(outcome) = question.answer(slice.program.clone(), Stage::OwnCases, Detail::Brief) {
+        return Some(Attempt::Done(Arc::new(outcome)));
+    }
     slice.include_example_material();
     (!slice.has_broken_type).then(|| attempt(slice, question, Detail::Brief))
 }

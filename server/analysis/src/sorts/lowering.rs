@@ -172,15 +172,24 @@ fn case_variables(Case { left, right }: &Case) -> Vec<Diagnostic> {
             .0
             .iter()
             .find(|node| !node.is_variable && node.arity == 0 && node.head.name == *name);
-        diagnostics.push(match (twin, nearest(name, bound.iter().copied())) {
-            (Some(twin), _) => error
-                .related(twin.span, "this is a constant")
-                .help(format!("write `${name}` on the left side too")),
-            (None, Some(nearest)) => error
-                .help(format!("did you mean `${nearest}`?"))
-                .remedy(Remedy::Rename(format!("${nearest}"))),
-            (None, None) => error.help("use it on the left side, or put a term in its place"),
-        });
+        diagnostics.push(
+            match (
+                twin,
+                nearest(name, bound.iter().copied()).or(bound
+                    .iter()
+                    .copied()
+                    .next()
+                    .filter(|_| bound.len() == 1)),
+            ) {
+                (Some(twin), _) => error
+                    .related(twin.span, "this is a constant")
+                    .help(format!("write `${name}` on the left side too")),
+                (None, Some(nearest)) => error
+                    .help(format!("did you mean `${nearest}`?"))
+                    .remedy(Remedy::Rename(format!("${nearest}"))),
+                (None, None) => error.help("use it on the left side, or put a term in its place"),
+            },
+        );
     }
     diagnostics
 }

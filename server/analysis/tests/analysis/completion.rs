@@ -24,10 +24,7 @@ fn what_fits_the_expected_sort_comes_first() {
         typed("eval add(head(cons(ze$0").starts_with("succ zero add head "),
         "through a generic function"
     );
-    assert!(
-        typed("case f(succ($n), true) => false\ncase f($n, $b) => $$0")
-            .starts_with("$b false true f head $n")
-    );
+    assert_eq!(typed("case f(succ($n), true) => false\ncase f($n, $b) => $$0"), "$b $n");
 }
 
 #[test]

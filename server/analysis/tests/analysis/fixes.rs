@@ -93,7 +93,7 @@ fn mend_a_slip() {
         "case f($any, $any2, $any3) => $any",
         &[],
     );
-    check("case f($_, $0$_) => $_", "Give each wildcard", "case f($_, $any) => $_", &[]);
+    check("case f($_, $0$_) => $_", "Give each wildcard", "case f($any, $any2) => $any", &[]);
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn rewrite_a_catch_all_case() {
         &[],
     );
     check(
-        "case h(true) => 1\ncase h(false) => 2\ncase $0h($b) => 3",
+        "case h(true) => 1\ncase h(false) => 2\n  case $0h($b) => 3\n",
         "Remove this catch-all",
         "case h(true) => 1\ncase h(false) => 2\n",
         &[],
@@ -183,4 +183,39 @@ fn allow_this_finding() {
         &[],
     );
     assert_eq!(titles(&format!("{TYPES}eval succ($0true)")), [""; 0]);
+}
+
+#[test]
+fn a_fix_that_would_do_harm_is_not_offered() {
+    let table = [
+        ("case g($n) => $0isZero($n)", "Change to"),
+        ("eval $0box(zero); eval box(true)", "Declare"),
+        ("type Int :: z\ncase $0three => 3", "Add the inferred"),
+        ("case $0f($x) => zero\neval f(zero, zero)", "Add the inferred"),
+        ("case one => succ(zero)\ncase f(one) => true\ncase $0f($x) => false", "Replace this"),
+    ];
+    for (fixture, title) in table {
+        assert!(
+            !titles(&format!("{TYPES}{fixture}")).iter().any(|own| own.starts_with(title)),
+            "{fixture}"
+        );
+    }
+}
+
+#[test]
+fn new_text_fits_in_with_what_is_there() {
+    check(
+        "type Job :: todo\n  rule $0f :: Nat => Nat\n  case f(zero) => zero",
+        "Add the missing case",
+        "type Job :: todo\n  rule f :: Nat => Nat\n  case f(zero) => zero\n  case f(succ($n)) => todo2",
+        &[Code::UndeclaredSymbol],
+    );
+    check("case h($0_) => _", "Give each wildcard", "case h($any) => $any", &[]);
+    check("$0rule h($x) => $x", "Change to `case`", "case h($x) => $x", &[]);
+    check(
+        "rule h :: Nat$0, Nat => Nat; case h($x, $y) => $x",
+        "Change to `->`",
+        "rule h :: Nat -> Nat => Nat; case h($x, $y) => $x",
+        &[],
+    );
 }

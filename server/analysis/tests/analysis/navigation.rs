@@ -80,6 +80,12 @@ fn renaming_is_refused_where_it_could_change_the_meaning() {
         ("eval $0true", "yes", "predeclared"),
         ("case $0f => a\ncase g => (f", "h", "line 2"),
         ("case $0f => a\ncase g => (h", "h", "line 2"),
+        ("type $0T :: a; type T :: b", "U", "Mend the declaration"),
+        (
+            "type $0A :: e | a; type B :: e; case k => e; case f(a) => 1; eval f(k)",
+            "Z",
+            "which of two constructors",
+        ),
         ("case f => a // $0f", "g", "no name here"),
     ];
     for (fixture, name, reason) in table {

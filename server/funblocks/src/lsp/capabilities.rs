@@ -12,6 +12,7 @@ pub struct ClientAbilities {
     pub shows_markdown: bool,
     pub takes_action_literals: bool,
     pub takes_snippets: bool,
+    pub takes_replace_ranges: bool,
     pub takes_nested_symbols: bool,
     pub takes_label_offsets: bool,
     pub refreshes_lenses: bool,
@@ -42,6 +43,9 @@ impl ClientAbilities {
             shows_markdown: lists("/textDocument/hover/contentFormat", "markdown"),
             takes_action_literals: has("/textDocument/codeAction/codeActionLiteralSupport"),
             takes_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            takes_replace_ranges: has(
+                "/textDocument/completion/completionItem/insertReplaceSupport",
+            ),
             takes_nested_symbols: has(
                 "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport",
             ),

@@ -10,6 +10,7 @@ impl File<'_> {
     pub fn completions(&self, position: Position) -> CompletionResponse {
         let completions = self.view.completions(self.offset(position));
         let range = self.range(completions.word);
+        let whole_word = self.range(Span { end: completions.word_end, ..completions.word });
         let item = |(rank, item): (usize, Completion)| {
             // A symbol's name has none of the characters that a snippet would read as syntax.
             let is_snippet = item.arguments > 0 && self.abilities.takes_snippets;
@@ -26,7 +27,12 @@ impl File<'_> {
                 documentation: plain_text(&item.doc_comment),
                 sort_text: Some(format!("{rank:04}")),
                 insert_text_format: is_snippet.then_some(InsertTextFormat::Snippet),
-                text_edit: Some(TextEdit { range, new_text }.into()),
+                text_edit: Some(match self.abilities.takes_replace_ranges {
+                    true => {
+                        InsertReplaceEdit { new_text, insert: range, replace: whole_word }.into()
+                    }
+                    false => TextEdit { range, new_text }.into(),
+                }),
                 ..Default::default()
             }
         };

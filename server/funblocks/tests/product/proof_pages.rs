@@ -91,7 +91,7 @@ fn the_verdict_lens_opens_the_page_of_its_function() {
     assert!(shown["params"]["uri"].as_str().unwrap().ends_with(".html"));
     let page = visible(&take_file(path.as_str().unwrap()));
     assert!(
-        page.contains("Every call of outer ends")
+        page.contains("Every call of outer whose arguments end")
             && page.contains("case inner => done")
             && !page.contains("unrelated"),
         "{page}"
