@@ -14,7 +14,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Db;
 use crate::functions::{definition, is_function, lowered, rules};
 use crate::names::{Meaning, data_type, is_typed, meaning};
-use crate::sorts::{Lowered, Node, Typing, sketched_signature, typing};
+use crate::sorts::{
+    Lowered, Node, SketchedType, Typing, sketched_signature, sketched_types, typing,
+};
 use crate::source::Document;
 
 /// Small numerals on offer for examples. One more is added if patterns mention all of these.
@@ -174,6 +176,41 @@ impl<'db> Slice<'db> {
                 }
             }
             self.program.system.entry_mut(id).signature = Some(signature);
+        }
+    }
+
+    /// Types an untyped program by what its uses suggest. That is a guess at what its author
+    /// means, so it serves fixes and never verdicts.
+    pub fn include_sketched_types(&mut self) {
+        let (db, document) = (self.db, self.document);
+        self.include_sorts(|_, _| true);
+        let mut next = 0;
+        while next < self.ids.len() {
+            let id = SymbolId(next as u32);
+            next += 1;
+            let Some((signature, types)) =
+                sketched_types(db, document, self.program.system.symbol(id))
+            else {
+                continue;
+            };
+            self.program.system.entry_mut(id).signature = Some(signature);
+            for SketchedType { name, constructors } in types {
+                if self.types.insert(name.clone()) {
+                    let mut constructors: Vec<_> =
+                        constructors.iter().map(|symbol| self.symbol(symbol)).collect();
+                    // A sort that no constructor builds still needs a value for examples.
+                    if constructors.is_empty() {
+                        constructors.push(self.symbol(&Symbol::new(
+                            name.clone(),
+                            0,
+                            SymbolKind::Fresh,
+                        )));
+                        self.program.system.entry_mut(constructors[0]).signature =
+                            Some(Signature::constant(SortName::Declared(name.clone())));
+                    }
+                    self.program.system.add_type(name, constructors);
+                }
+            }
         }
     }
 

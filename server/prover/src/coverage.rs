@@ -52,16 +52,29 @@ struct Row {
     demands: Vec<Option<TermId>>,
 }
 
+/// Looks only for a proof, which needs no types but those in the patterns.
+pub fn prove(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Coverage {
+    Search::new(program, budget).examine_coverage(function, false)
+}
+
 pub fn settle(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Coverage {
-    let mut coverage = Coverage::default();
-    let is_complete = Search::new(program, budget).cover(function, &mut coverage);
-    coverage.may_have_more_gaps = is_complete != Ok(true);
-    coverage
+    Search::new(program, budget).examine_coverage(function, true)
 }
 
 impl Search<'_> {
+    fn examine_coverage(&mut self, function: SymbolId, seeks_gaps: bool) -> Coverage {
+        let mut coverage = Coverage::default();
+        coverage.may_have_more_gaps = self.cover(function, seeks_gaps, &mut coverage) != Ok(true);
+        coverage
+    }
+
     /// Whether every region was looked at.
-    fn cover(&mut self, function: SymbolId, coverage: &mut Coverage) -> Result<bool, OutOfBudget> {
+    fn cover(
+        &mut self,
+        function: SymbolId,
+        seeks_gaps: bool,
+        coverage: &mut Coverage,
+    ) -> Result<bool, OutOfBudget> {
         let Some(signature) = &self.system.entry(function).signature else { return Ok(false) };
         let call = self.terms.variable(Variable(0));
         let row = |&rule| Row { rule, demands: vec![Some(self.system.rule(rule).left)] };
@@ -85,6 +98,8 @@ impl Search<'_> {
             } else if let Some(hole) = self.next_hole(&mut region) {
                 pending.extend(self.split(region, &hole)?.into_iter().rev());
                 CoverageStep::Split(hole.0)
+            } else if !seeks_gaps {
+                return Ok(false);
             } else if let Some(gap) = self.gap(&region)? {
                 if coverage.gaps.len() == MAX_GAPS {
                     return Ok(false);
@@ -207,8 +222,14 @@ impl Search<'_> {
         Ok(Region { call, holes, settled, rows, next_variable, blind_splits: region.blind_splits })
     }
 
+    /// The smallest instance nearly always shows it.
     fn gap(&mut self, region: &Region) -> Result<Option<Gap>, OutOfBudget> {
-        for closing in self.closings(region.call, INSTANCES_PER_GAP)? {
+        self.gap_among(region, 1)?
+            .map_or_else(|| self.gap_among(region, INSTANCES_PER_GAP), |gap| Ok(Some(gap)))
+    }
+
+    fn gap_among(&mut self, region: &Region, instances: usize) -> Result<Option<Gap>, OutOfBudget> {
+        for closing in self.closings(region.call, instances)? {
             let call = self.apply(&closing, region.call)?;
             if !self.reduce(call, Strategy::Outermost, 1)?.is_finished {
                 continue;

@@ -31,7 +31,7 @@ impl Search<'_> {
         let Some(sorts) = self.variable_sorts(term)? else { return Ok(Vec::new()) };
         let mut choices = Vec::new();
         for (_, sort) in &sorts {
-            choices.push(self.values(sort.as_ref())?);
+            choices.push(self.values(sort.as_ref(), if count == 1 { 0 } else { EXTRA_DEPTH })?);
         }
         self.budget.spend(count * sorts.len())?;
         let close = |values: Vec<TermId>| sorts.iter().map(|(v, _)| *v).zip(values).collect();
@@ -77,10 +77,14 @@ impl Search<'_> {
         Ok(variables.into_iter().map(export).collect())
     }
 
-    fn values(&mut self, sort: Option<&Sort>) -> Result<Vec<TermId>, OutOfBudget> {
+    fn values(
+        &mut self,
+        sort: Option<&Sort>,
+        extra_depth: usize,
+    ) -> Result<Vec<TermId>, OutOfBudget> {
         for depth in 1..=MAX_VALUE_DEPTH {
             if !self.values_within(sort, depth)?.is_empty() {
-                return self.values_within(sort, depth + EXTRA_DEPTH);
+                return self.values_within(sort, depth + extra_depth);
             }
         }
         Ok(Vec::new())

@@ -25,6 +25,7 @@ const CITATION_BYTES: usize = 400;
 pub struct ProofPage {
     /// The function that it is about, if it is not about the whole program.
     pub function: Option<String>,
+    /// A refuted claim comes first. The nodes have the marks of the first.
     pub sections: Vec<ProofSection>,
     /// Callers come before the functions that they call, and each recursive group is together.
     pub nodes: Vec<CallNode>,
@@ -104,10 +105,12 @@ pub fn proof_page(
         subject,
         functions: relevant_functions(graph, verdicts, subject, properties),
     };
-    let (nodes, edges) = page.picture(properties[0]);
+    let mut sections: Vec<_> = properties.iter().map(|&property| page.section(property)).collect();
+    sections.sort_by_key(|section| section.mark);
+    let (nodes, edges) = page.picture(sections[0].property);
     ProofPage {
         function: subject.map(|index| graph.functions[index].0.name.to_string()),
-        sections: properties.iter().map(|&property| page.section(property)).collect(),
+        sections,
         nodes,
         edges,
         errors: errors(db, document)

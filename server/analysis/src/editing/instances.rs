@@ -9,7 +9,7 @@ use syntax::Declaration;
 use super::{Edit, Fix};
 use crate::Db;
 use crate::functions::{definition, is_function, lowered};
-use crate::names::{data_type, scope};
+use crate::names::{data_type, is_typed, scope};
 use crate::slice::{CaseOrder, Slice};
 use crate::sorts::{SortView, check};
 use crate::source::{Item, layout, parse};
@@ -28,26 +28,30 @@ pub fn split_variable<'db>(db: &'db dyn Db, item: Item<'db>, offset: usize) -> O
     let nodes = declaration.terms().into_iter().flat_map(|term| &term.0);
     let (index, node) =
         nodes.enumerate().find(|(_, node)| node.is_variable && node.span.touches(offset))?;
-    let (name, SortName::Declared(sort)) =
-        (&node.head.name, SortView::new(db, item).sort_name(index)?)
-    else {
-        return None;
+    let (name, view) = (&node.head.name, SortView::new(db, item));
+    let constructors: Vec<_> = match view.sort_name(index) {
+        Some(SortName::Declared(sort)) => Some(data_type(db, document, sort))
+            .filter(|data| data.is_whole)?
+            .constructors
+            .iter()
+            .collect(),
+        _ => view.builders(index)?.iter().collect(),
     };
-    let data = Some(data_type(db, document, sort)).filter(|data| data.is_whole)?;
-    let instance = |constructor| {
+    let instance = |constructor: &Symbol| {
         let mut fresh =
             FreshNames::avoiding(variables.iter().filter(|other| *other != name).cloned());
-        let sorts = &scope(db, document).signature(constructor)?.arguments;
-        let arguments: Vec<_> =
-            sorts.iter().map(|sort| format!("${}", fresh.for_sort(Some(sort)))).collect();
+        let sort = |index: usize| scope(db, document).signature(constructor)?.arguments.get(index);
+        let arguments: Vec<_> = (0..constructor.arity)
+            .map(|index| format!("${}", fresh.for_sort(sort(index))))
+            .collect();
         let arguments = if arguments.is_empty() {
             String::new()
         } else {
             format!("({})", arguments.join(", "))
         };
-        Some(Instance::from_iter([(name.clone(), format!("{}{arguments}", constructor.name))]))
+        Instance::from_iter([(name.clone(), format!("{}{arguments}", constructor.name))])
     };
-    let instances: Vec<_> = data.constructors.iter().map(instance).collect::<Option<_>>()?;
+    let instances: Vec<_> = constructors.into_iter().map(instance).collect();
     Some(Fix::new(format!("Split this case on `${name}`"), [replace_by(db, item, &instances)?]))
 }
 
@@ -60,16 +64,22 @@ pub fn narrow_catch_all<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
     others.retain(|&other| other != item);
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
     let others = lowered(db, &others);
+    let is_typed = is_typed(db, document);
     // Only constructors can be subtracted from a pattern.
     let is_plain = |symbol: &Symbol| {
-        symbol.kind != SymbolKind::Undeclared && !is_function(db, document, symbol.clone())
+        (symbol.kind != SymbolKind::Undeclared || !is_typed)
+            && !is_function(db, document, symbol.clone())
     };
     if !others.iter().chain([case]).all(|case| case.symbols(0).skip(1).all(is_plain)) {
         return None;
     }
     let function = slice.include_as(function, &others);
     let left = slice.term(&case.terms[0]);
-    slice.include_example_material();
+    if is_typed {
+        slice.include_example_material()
+    } else {
+        slice.include_sketched_types()
+    }
     let program = &mut slice.program;
     let coverage = prover::coverage::settle(
         program,
@@ -111,7 +121,7 @@ pub fn narrow_catch_all<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
         instances.push(case.variable_names.iter().cloned().zip(texts).collect());
     }
     let title = match instances.is_empty() {
-        true => "Remove this catch-all case: the others cover every declared constructor",
+        true => "Remove this catch-all case: the others cover every known constructor",
         false => "Replace this catch-all case with the cases that it was meant to cover",
     };
     Some(Fix::new(title, [replace_by(db, item, &instances)?]))

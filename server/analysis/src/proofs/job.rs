@@ -181,7 +181,9 @@ impl Question {
                 (confluence::describe(program, function, &found), argument, found.is_open())
             }
             Self::Coverage(function) => {
-                let found = prover::coverage::settle(program, function, budget);
+                let search =
+                    if is_local { prover::coverage::prove } else { prover::coverage::settle };
+                let found = search(program, function, budget);
                 (coverage::describe(program, function, &found), None, found.proof.is_none())
             }
         };

@@ -17,7 +17,9 @@ use syntax::Declaration;
 
 pub use self::inference::Inference;
 pub use self::lowering::{Lowered, Node, check};
-pub use self::sketch::{SortView, shown_signature, sketched_family, sketched_signature};
+pub use self::sketch::{
+    SketchedType, SortView, shown_signature, sketched_family, sketched_signature, sketched_types,
+};
 use crate::groups::Groups;
 use crate::names::{cases_named, is_typed, scope, undeclared_uses};
 use crate::source::{Document, Item, items, parse};

@@ -1,12 +1,12 @@
 //! Sorts to show. Where a file has undeclared constructors, these come from all of their uses.
 //!
 //! Each such constructor gets one signature for the whole file, and uses that disagree with it
-//! are passed over. No error and no proof rests on this: it only shapes hovers and examples.
+//! are passed over. No error and no proof rests on this: it only shapes hovers, examples and fixes.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use rewriting::{Name, Signature, SortId, SortName, SortSolver, Symbol, SymbolKind};
+use rewriting::{Name, Signature, Sort, SortId, SortName, SortSolver, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::inference::{Assumption, Inference, Inferred};
@@ -32,8 +32,13 @@ struct Solution {
     solver: SortSolver,
     assumptions: FxHashMap<Symbol, Assumption>,
     declarations: Vec<Inferred>,
-    /// For each sort that no `type` declares, the names of the constructors that build it.
-    builders: FxHashMap<SortId, BTreeSet<Name>>,
+    /// For each sort that no `type` declares, the constructors that build it.
+    builders: FxHashMap<SortId, BTreeSet<Symbol>>,
+}
+
+pub struct SketchedType {
+    pub name: Name,
+    pub constructors: Vec<Symbol>,
 }
 
 /// The sorts within one declaration, as text.
@@ -70,6 +75,12 @@ impl<'db> SortView<'db> {
             self.solution.solver.export(sort, &mut parameters).ok();
         }
         self.solution.show(&[sorts[node]], parameters)
+    }
+
+    /// The undeclared constructors that build the sort at a node.
+    pub fn builders(&self, node: usize) -> Option<&BTreeSet<Symbol>> {
+        let Solution { solver, declarations, builders, .. } = &*self.solution;
+        builders.get(&solver.find(declarations[self.declaration].sorts[node]))
     }
 
     /// The name of the sort at a node, unless it is a parameter.
@@ -113,6 +124,34 @@ pub fn sketched_family(
         Some((member.clone(), solver.generalise(&assumptions[member].sorts, &mut parameters).ok()?))
     };
     family.into_iter().map(entry).collect()
+}
+
+/// The signature of an undeclared symbol as if each of its open sorts were a type, and those types
+/// with their constructors. No program can spell their names.
+pub fn sketched_types(
+    db: &dyn Db,
+    document: Document,
+    symbol: &Symbol,
+) -> Option<(Signature, Vec<SketchedType>)> {
+    let Solution { solver, assumptions, builders, .. } = &sketch(db, document).solution;
+    let mut open = Vec::new();
+    let signature = solver.generalise(&assumptions.get(symbol)?.sorts, &mut open).ok()?;
+    let as_type = |sort: &SortId| SketchedType {
+        name: format!("#{sort:?}").into(),
+        constructors: builders.get(sort).into_iter().flatten().cloned().collect(),
+    };
+    let types: Vec<_> = open.iter().map(as_type).collect();
+    let sorts: Vec<_> =
+        types.iter().map(|own| Sort::generic(SortName::Declared(own.name.clone()), 0)).collect();
+    let arguments = signature.arguments.iter().map(|sort| sort.instantiate(&sorts)).collect();
+    Some((
+        Signature {
+            parameters: Vec::new(),
+            arguments,
+            result: signature.result.instantiate(&sorts),
+        },
+        types,
+    ))
 }
 
 fn needs_sketch(db: &dyn Db, document: Document) -> bool {
@@ -167,7 +206,7 @@ fn sketch<'db>(db: &'db dyn Db, document: Document) -> Sketch<'db> {
     let mut builders: FxHashMap<_, BTreeSet<_>> = FxHashMap::default();
     for symbol in undeclared {
         let result = solver.find(assumptions[symbol].sorts[symbol.arity]);
-        builders.entry(result).or_default().insert(symbol.name.clone());
+        builders.entry(result).or_default().insert(symbol.clone());
     }
     Sketch { solution: Solution { solver, assumptions, declarations, builders }, indices }
 }
@@ -183,7 +222,8 @@ impl Solution {
         Some(signature.show_with(&|index| match self.builders.get(&parameters[index]) {
             None => format!("${}", names[&parameters[index]]),
             Some(builders) => {
-                let shown = builders.iter().take(SHOWN_CONSTRUCTORS).map(Name::as_str);
+                let shown =
+                    builders.iter().take(SHOWN_CONSTRUCTORS).map(|symbol| symbol.name.as_str());
                 let more = (builders.len() > SHOWN_CONSTRUCTORS).then_some("…");
                 format!("{{{}}}", shown.chain(more).collect::<Vec<_>>().join(", "))
             }

@@ -219,3 +219,28 @@ fn new_text_fits_in_with_what_is_there() {
         &[],
     );
 }
+
+#[test]
+fn an_untyped_case_ranges_over_the_constructors_in_use() {
+    let cases = "case isEmpty(nil) => true\n";
+    let start = "\ninit isEmpty(cons(a, nil))";
+    let expected = format!("{cases}case isEmpty(cons($x, $x2)) => false{start}");
+    check_whole(
+        &format!("{cases}case $0isEmpty($xs) => false{start}"),
+        "Replace this catch-all",
+        &expected,
+        &[],
+    );
+    check_whole(
+        "case f(s($x), $y) => $y\ncase $0f($x, $y) => $x\ninit f(s(0), 0)",
+        "Replace this catch-all",
+        "case f(s($x), $y) => $y\ncase f(0, $y) => 0\ninit f(s(0), 0)",
+        &[],
+    );
+    check_whole(
+        "case g(0) => 0; case g(s($n)) => $n\ncase f($0$n) => g($n)",
+        "Split",
+        "case g(0) => 0; case g(s($n)) => $n\ncase f(0) => g(0)\ncase f(s($x)) => g(s($x))",
+        &[],
+    );
+}

@@ -27,7 +27,7 @@ struct Frame {
 }
 
 pub fn render(nodes: &[CallNode], edges: &[CallEdge]) -> Html {
-    if nodes.is_empty() {
+    if edges.is_empty() {
         return Html::default();
     }
     let (frames, width, height) = lay_out(nodes);
