@@ -4,6 +4,7 @@ mod allow;
 mod gather;
 mod hover;
 mod lenses;
+mod picture;
 mod proof_page;
 mod report;
 mod summary;
@@ -12,8 +13,7 @@ pub use self::allow::directive;
 pub use self::gather::{diagnostics, errors};
 pub use self::hover::{Hover, hover, symbol_doc_comment};
 pub use self::lenses::{FunctionLens, StartLens, function_lenses, start_lenses};
-pub use self::proof_page::{
-    CallEdge, CallKind, CallNode, Citation, FunctionProof, ProofPage, ProofSection, proof_page,
-};
+pub use self::picture::{CallEdge, CallKind, CallNode};
+pub use self::proof_page::{Citation, FunctionProof, ProofPage, ProofSection, proof_page};
 pub use self::report::{Answer, Report, report};
 pub use self::summary::Mark;

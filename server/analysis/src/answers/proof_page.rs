@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use prover::evidence::combine::{Criterion, Results};
 use rewriting::Symbol;
-use rustc_hash::FxHashMap;
 use syntax::Span;
 
 use super::gather::{errors, place_finding};
+use super::picture::{CallEdge, CallNode, call_picture};
 use super::report::report;
 use super::summary::{Mark, statement};
 use crate::functions::{CallGraph, call_graph, definition};
@@ -15,9 +15,8 @@ use crate::proofs::{Verdicts, full_argument, verdicts};
 use crate::source::{Document, layout};
 use crate::{Answer, Db, Diagnostic, Paragraph, Property};
 
-/// The rest of a larger program is counted, not listed or drawn.
+/// The rest of a larger program is counted, not listed.
 const MAX_FUNCTIONS: usize = 200;
-const MAX_DRAWN_FUNCTIONS: usize = 40;
 const MAX_CITED_CASES: usize = 50;
 const CITATION_BYTES: usize = 400;
 
@@ -64,31 +63,6 @@ pub struct Citation {
     pub text: String,
 }
 
-#[derive(Debug)]
-pub struct CallNode {
-    pub name: String,
-    pub mark: Mark,
-    /// The length of the longest chain of calls that leads to its group.
-    pub depth: usize,
-}
-
-/// Between two indices into the nodes.
-#[derive(Debug)]
-pub struct CallEdge {
-    pub from: usize,
-    pub to: usize,
-    pub kind: CallKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CallKind {
-    Plain,
-    /// It is on a cycle.
-    Recursive,
-    /// It is on a cycle that was shown to run forever.
-    Looping,
-}
-
 pub fn proof_page(
     db: &dyn Db,
     document: Document,
@@ -107,7 +81,7 @@ pub fn proof_page(
     };
     let mut sections: Vec<_> = properties.iter().map(|&property| page.section(property)).collect();
     sections.sort_by_key(|section| section.mark);
-    let (nodes, edges) = page.picture(sections[0].property);
+    let (nodes, edges) = call_picture(graph, verdicts, &page.functions, sections[0].property);
     ProofPage {
         function: subject.map(|index| graph.functions[index].0.name.to_string()),
         sections,
@@ -241,50 +215,6 @@ impl Builder<'_> {
             cases: cases.map(|&item| self.cite(layout(db, document).span(item))).collect(),
             argument: full_argument(db, document, prover_subject, property),
         }
-    }
-
-    fn picture(&self, property: Property) -> (Vec<CallNode>, Vec<CallEdge>) {
-        let drawn: BTreeSet<_> = self.functions.iter().take(MAX_DRAWN_FUNCTIONS).collect();
-        let mut groups: Vec<Vec<usize>> = self
-            .graph
-            .groups
-            .iter()
-            .map(|members| {
-                self.graph.indices_of(members).filter(|index| drawn.contains(index)).collect()
-            })
-            .collect();
-        groups.reverse();
-        let order: FxHashMap<usize, usize> = groups.iter().flatten().copied().zip(0..).collect();
-        let findings = self.verdicts.outcomes.iter().flat_map(|outcome| &outcome.findings);
-        let looping: BTreeSet<_> = findings
-            .flat_map(|finding| finding.loop_path.windows(2))
-            .map(|hop| (&hop[0], &hop[1]))
-            .collect();
-
-        let (mut nodes, mut edges, mut depths) = (Vec::new(), Vec::new(), vec![0; order.len()]);
-        for members in &groups {
-            let depth = members.iter().map(|index| depths[order[index]]).max().unwrap_or(0);
-            for index in members {
-                let (caller, links) = &self.graph.functions[*index];
-                let mark =
-                    statement(self.verdicts, &self.verdicts.functions[*index], property).mark;
-                nodes.push(CallNode { name: caller.name.to_string(), mark, depth });
-                for callee in
-                    self.graph.indices_of(&links.calls).filter(|callee| drawn.contains(callee))
-                {
-                    depths[order[&callee]] = depths[order[&callee]].max(depth + 1);
-                    let kind = match members.contains(&callee) {
-                        true if looping.contains(&(caller, &self.graph.functions[callee].0)) => {
-                            CallKind::Looping
-                        }
-                        true => CallKind::Recursive,
-                        false => CallKind::Plain,
-                    };
-                    edges.push(CallEdge { from: order[index], to: order[&callee], kind });
-                }
-            }
-        }
-        (nodes, edges)
     }
 
     fn cited(&self, diagnostic: &Diagnostic) -> Diagnostic<Citation> {
