@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rewriting::{SortId, Symbol, SymbolKind};
+use rewriting::{Name, SortId, Symbol, SymbolKind};
 use syntax::{Declaration, Expected, Keyword, Span};
 
 use super::unfinished::{HOLE, Unfinished, is_made_up};
@@ -45,6 +45,12 @@ enum Fit {
     /// It fits anywhere, or anything fits here.
     Generic,
     Wrong,
+}
+
+/// Only those that make the cut are described, which costs more than ranking them.
+enum Candidate<'db> {
+    Variable(Name, SortId),
+    Symbol(&'db Symbol),
 }
 
 pub fn completions(db: &dyn Db, document: Document, offset: usize) -> Completions {
@@ -122,8 +128,8 @@ fn terms(
     });
 
     let content = &layout(db, document).text.content;
-    let mut symbols: Vec<_> = all_symbols(db, document).iter().collect();
-    symbols.retain(|_| !content[word.range()].starts_with('$'));
+    let is_variable = content[word.range()].starts_with('$');
+    let mut symbols = Vec::from_iter(if is_variable { &[] } else { all_symbols(db, document) });
     // The word being typed is itself an undeclared symbol by now.
     symbols.retain(|symbol| {
         symbol.kind != SymbolKind::Undeclared || symbol.name != content[word.start..word_end]
@@ -138,41 +144,41 @@ fn terms(
     } else {
         Kind::Constructor
     };
-    let mut ranked: Vec<(Fit, u8, Option<&Symbol>, Option<Completion>)> = Vec::new();
+    let mut ranked = Vec::new();
     for (name, sort) in variables {
-        let detail = inference
-            .solver
-            .generalise(&[sort], &mut Vec::new())
-            .ok()
-            .map(|signature| signature.show());
-        let item = Completion { detail, ..Completion::plain(format!("${name}"), Kind::Variable) };
         // A variable that could fit is likelier than any symbol.
         let is_wrong = fit(&mut inference, expected, Some(sort)) == Fit::Wrong;
-        ranked.push((if is_wrong { Fit::Wrong } else { Fit::Exact }, 0, None, Some(item)));
+        ranked.push((
+            if is_wrong { Fit::Wrong } else { Fit::Exact },
+            0,
+            Candidate::Variable(name, sort),
+        ));
     }
     for symbol in symbols {
         let result = inference.instantiate(symbol, false).and_then(|mut sorts| sorts.pop());
-        ranked.push((
-            fit(&mut inference, expected, result),
-            if Kind::of(symbol) == favourite { 1 } else { 2 },
-            Some(symbol),
-            None,
-        ));
+        let group = if Kind::of(symbol) == favourite { 1 } else { 2 };
+        ranked.push((fit(&mut inference, expected, result), group, Candidate::Symbol(symbol)));
     }
-    ranked.sort_by_key(|&(fit, group, ..)| (fit, group));
+    ranked.sort_by_key(|&(fit, group, _)| (fit, group));
 
     let has_parenthesis = content[word_end..].trim_start_matches([' ', '\t']).starts_with('(');
-    let describe = |symbol: &Symbol| Completion {
-        label: symbol.name.to_string(),
-        kind: Kind::of(symbol),
-        detail: shown_signature(db, document, symbol),
-        doc_comment: symbol_doc_comment(db, document, symbol),
-        arguments: if has_parenthesis { 0 } else { symbol.arity },
-    };
-    let items = ranked
-        .into_iter()
-        .take(MAX_ITEMS)
-        .filter_map(|(_, _, symbol, item)| item.or(symbol.map(describe)));
+    let items = ranked.into_iter().take(MAX_ITEMS).map(|(_, _, candidate)| match candidate {
+        Candidate::Variable(name, sort) => Completion {
+            detail: inference
+                .solver
+                .generalise(&[sort], &mut Vec::new())
+                .ok()
+                .map(|sort| sort.show()),
+            ..Completion::plain(format!("${name}"), Kind::Variable)
+        },
+        Candidate::Symbol(symbol) => Completion {
+            label: symbol.name.to_string(),
+            kind: Kind::of(symbol),
+            detail: shown_signature(db, document, symbol),
+            doc_comment: symbol_doc_comment(db, document, symbol),
+            arguments: if has_parenthesis { 0 } else { symbol.arity },
+        },
+    });
     Completions { word, word_end, items: items.collect(), is_incomplete }
 }
 

@@ -40,16 +40,21 @@ impl Edit {
     }
 }
 
+/// `edits` are in order, and do not overlap.
+pub fn applied(text: &str, edits: &[Edit]) -> String {
+    let (mut edited, mut copied) = (String::new(), 0);
+    for edit in edits {
+        edited.extend([&text[copied..edit.span.start], &edit.text]);
+        copied = edit.span.end;
+    }
+    edited + &text[copied..]
+}
+
 /// Whether the file would have more syntax or sort errors after `edits`. This checks all of it
 /// afresh, so it is for edits that are rare and whose effect is hard to foresee.
 pub fn adds_errors(db: &dyn Db, document: Document, edits: &[Edit]) -> bool {
-    let (old, mut new, mut copied) = (&layout(db, document).text.content, String::new(), 0);
-    for edit in edits {
-        new.extend([&old[copied..edit.span.start], &edit.text]);
-        copied = edit.span.end;
-    }
     let mut trial = Workspace::default();
-    let edited = trial.open((new + &old[copied..]).into());
+    let edited = trial.open(applied(&layout(db, document).text.content, edits).into());
     trial.view(edited).errors().len() > errors(db, document).len()
 }
 
@@ -100,8 +105,9 @@ impl<'db> Layout<'db> {
     pub(super) fn declare_before(&self, item: Item<'db>, declaration: &str) -> Edit {
         let start = self.span(item).start;
         let before = &self.text.content[self.line_around(start).start..start];
-        let separator = if before.trim().is_empty() { format!("\n{before}") } else { "; ".into() };
-        Edit::insert(start, self.in_own_style(&format!("{declaration}{separator}")))
+        let separator =
+            if before.trim().is_empty() { self.new_line_like(item) } else { "; ".into() };
+        Edit::insert(start, format!("{declaration}{separator}"))
     }
 
     /// Declarations, after `item` and any comment on its last line.

@@ -32,12 +32,13 @@ pub fn inlay_hints(db: &dyn Db, document: Document, range: Span) -> Vec<InlayHin
     let signatures = layout.items_touching(range).iter().filter_map(|&item| {
         let (function, first_case) =
             inferred_function(db, item).filter(|&(_, first_case)| first_case == item)?;
+        // In an untyped file, each function would have a long hint that cannot be written down.
+        let edit = signature_edit(db, function, first_case)?;
         Some(InlayHint {
             offset: layout.span(item).end,
             label: format!("// {} :: {}", function.name, shown_signature(db, document, function)?),
             kind: HintKind::Signature,
-            // In an untyped file, each function would have a long hint that cannot be written down.
-            edit: Some(signature_edit(db, function, first_case)?),
+            edit: Some(edit),
         })
     });
     let results = start_lenses(db, document).into_iter().filter_map(|start| {

@@ -4,8 +4,9 @@ use rewriting::{
     Budget, Cancellation, Name, Printer, SortName, Substitution, Symbol, SymbolKind, Variable,
 };
 use rustc_hash::FxHashMap;
-use syntax::Declaration;
+use syntax::{Declaration, TermNode};
 
+use super::edit::applied;
 use super::{Edit, Fix};
 use crate::Db;
 use crate::functions::{definition, is_function, lowered};
@@ -131,14 +132,11 @@ fn replace_by<'db>(db: &'db dyn Db, item: Item<'db>, instances: &[Instance]) -> 
     let Declaration::Case(case) = parse(db, item) else { return None };
     let (layout, text) = (layout(db, item.document(db)), item.text(db));
     let write = |instance: &Instance| {
-        let (mut written, mut copied) = (String::new(), 0);
-        for node in case.left.0.iter().chain(&case.right.0).filter(|node| node.is_variable) {
-            if let Some(replacement) = instance.get(&node.head.name) {
-                written.extend([&text[copied..node.span.start], replacement]);
-                copied = node.span.end;
-            }
-        }
-        written + &text[copied..]
+        let variables = case.left.0.iter().chain(&case.right.0).filter(|node| node.is_variable);
+        let edit = |node: &TermNode| {
+            Some(Edit { span: node.span, text: instance.get(&node.head.name)?.clone() })
+        };
+        applied(text, &variables.filter_map(edit).collect::<Vec<_>>())
     };
     let cases: Vec<_> = instances.iter().map(write).collect();
     Some(if cases.is_empty() {

@@ -5,13 +5,18 @@ use prover::evidence::{Fork, JoinProof, Overlap};
 use rewriting::{Name, Position, Program, SymbolId, TermId};
 
 use super::finding::{Run, show, show_whole};
-use super::job::Proof;
-use super::{Finding, Outcome, Part, Place};
+use super::job::{Detail, Proof};
+use super::{Finding, Outcome, Part, Place, argument};
 use crate::diagnostic::Remedy;
 use crate::wording::{FreshNames, count};
 use crate::{Code, Diagnostic, Evidence};
 
-pub fn describe(program: &mut Program, function: SymbolId, found: &Overlaps) -> Outcome {
+pub fn describe(
+    program: &mut Program,
+    function: SymbolId,
+    found: &Overlaps,
+    detail: Detail,
+) -> Outcome {
     let mut findings: Vec<_> =
         found.forks.iter().map(|fork| describe_fork(program, fork)).collect();
     let symbol = program.system.symbol(function);
@@ -46,7 +51,11 @@ pub fn describe(program: &mut Program, function: SymbolId, found: &Overlaps) -> 
         .proof
         .as_ref()
         .map(|proof| Proof { reason: reason(proof), is_trivial: proof.is_trivial() });
-    Outcome { proof, findings, has_near_miss: found.has_near_miss, argument: Vec::new() }
+    let argument = match (&found.proof, detail) {
+        (Some(proof), Detail::Full) => argument::joins(program, proof),
+        _ => Vec::new(),
+    };
+    Outcome { proof, findings, argument, has_near_miss: found.has_near_miss }
 }
 
 fn reason(proof: &JoinProof) -> String {

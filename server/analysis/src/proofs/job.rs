@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rewriting::{Budget, Cancellation, Program, SymbolId};
 use rustc_hash::FxBuildHasher;
 
-use super::{Finding, Paragraph, argument, confluence, coverage, termination};
+use super::{Finding, Paragraph, confluence, coverage, termination};
 use crate::Code;
 
 /// Work allowed: so much for any program, and so much more for each node of its rules.
@@ -59,12 +59,15 @@ pub struct Effort(u64);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
-    /// Only the proofs that need no other function's cases.
+    /// Only the proofs that need no other function's cases. It counts if nothing is left open.
     OwnCases,
+    /// It counts if no part of it ran out of budget.
     WithContext,
+    /// The last, which always counts.
+    Job,
 }
 
-/// Writing a proof out costs more than finding it, so it is done only for a reader.
+/// Writing a proof out costs more than finding it, so a keystroke does not.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Detail {
     Brief,
@@ -82,7 +85,7 @@ impl Property {
 }
 
 impl Effort {
-    /// Past the upper bound, a search that fails would need gigabytes.
+    /// A search keeps all that it has tried, so the upper bound is one on memory too.
     pub fn times(factor: f64) -> Self {
         Self((factor.clamp(0.1, 20.0) * 100.0) as u64)
     }
@@ -127,9 +130,8 @@ impl Job {
         let (question, program) = &*self.task;
         let mut budget =
             Budget::new(work(FULL_BUDGET, program) * self.effort.0 / 100, cancellation.clone());
-        let outcome =
-            question.ask(&mut program.clone(), &mut budget, Stage::WithContext, Detail::Full).0;
-        (!cancellation.is_cancelled()).then_some(outcome)
+        let outcome = question.ask(&mut program.clone(), &mut budget, Stage::Job, Detail::Full);
+        outcome.filter(|_| !cancellation.is_cancelled())
     }
 }
 
@@ -143,51 +145,46 @@ impl Question {
     /// Within a keystroke. `None` if a later stage might give another answer.
     pub fn answer(&self, mut program: Program, stage: Stage, detail: Detail) -> Option<Outcome> {
         let mut budget = Budget::new(work(KEYSTROKE_BUDGET, &program), Cancellation::default());
-        let (outcome, is_open) = self.ask(&mut program, &mut budget, stage, detail);
-        let is_final = if stage == Stage::OwnCases { !is_open } else { !budget.was_cut_short() };
-        is_final.then_some(outcome)
+        self.ask(&mut program, &mut budget, stage, detail)
     }
 
-    /// The outcome, and whether some of the question is left open.
+    /// What is found is put into words only if it counts at this stage.
     fn ask(
         &self,
         program: &mut Program,
         budget: &mut Budget,
         stage: Stage,
         detail: Detail,
-    ) -> (Outcome, bool) {
-        let (is_local, is_full) = (stage == Stage::OwnCases, detail == Detail::Full);
-        let (outcome, argument, is_open) = match *self {
+    ) -> Option<Outcome> {
+        let is_local = stage == Stage::OwnCases;
+        let counts = |is_open: bool, budget: &Budget| match stage {
+            Stage::OwnCases => !is_open,
+            Stage::WithContext => !budget.was_cut_short(),
+            Stage::Job => true,
+        };
+        match *self {
             Self::Termination(ref group) => {
                 let search =
                     if is_local { prover::termination::prove } else { prover::termination::settle };
                 let found = search(program, group, budget);
-                let argument = found
-                    .proof
-                    .as_ref()
-                    .filter(|_| is_full)
-                    .map(|proof| argument::termination(program, proof));
-                (termination::describe(program, &found), argument, !found.unresolved.is_empty())
+                counts(!found.unresolved.is_empty(), budget)
+                    .then(|| termination::describe(program, &found, detail))
             }
             Self::Overlaps(function) => {
                 let search =
                     if is_local { prover::confluence::prove } else { prover::confluence::settle };
                 let found = search(program, function, budget);
-                let argument = found
-                    .proof
-                    .as_ref()
-                    .filter(|_| is_full)
-                    .map(|proof| argument::joins(program, proof));
-                (confluence::describe(program, function, &found), argument, found.is_open())
+                counts(found.is_open(), budget)
+                    .then(|| confluence::describe(program, function, &found, detail))
             }
             Self::Coverage(function) => {
                 let search =
                     if is_local { prover::coverage::prove } else { prover::coverage::settle };
                 let found = search(program, function, budget);
-                (coverage::describe(program, function, &found), None, found.proof.is_none())
+                counts(found.proof.is_none(), budget)
+                    .then(|| coverage::describe(program, function, &found))
             }
-        };
-        (Outcome { argument: argument.unwrap_or_default(), ..outcome }, is_open)
+        }
     }
 }
 

@@ -105,25 +105,26 @@ fn attempt_coverage(db: &dyn Db, document: Document, function: Symbol) -> Option
     if slice.has_broken_type {
         return None;
     }
-    if let Some(outcome) = question.answer(slice.program.clone(), Stage::OwnCases, Detail::Brief) {
-        return Some(Attempt::Done(Arc::new(outcome)));
-    }
-    slice.include_example_material();
-    (!slice.has_broken_type).then(|| attempt(slice, question, Detail::Brief))
+    answer(&slice, &question, Stage::OwnCases, Detail::Brief).or_else(|| {
+        slice.include_example_material();
+        (!slice.has_broken_type).then(|| answer_or_job(slice, question, Detail::Brief))
+    })
 }
 
 fn attempt_twice(mut slice: Slice, question: Question, detail: Detail) -> Attempt {
-    if let Some(outcome) = question.answer(slice.program.clone(), Stage::OwnCases, detail) {
-        return Attempt::Done(Arc::new(outcome));
-    }
-    slice.include_reachable(CONTEXT_FUNCTIONS);
-    slice.include_example_material();
-    attempt(slice, question, detail)
+    answer(&slice, &question, Stage::OwnCases, detail).unwrap_or_else(|| {
+        slice.include_reachable(CONTEXT_FUNCTIONS);
+        slice.include_example_material();
+        answer_or_job(slice, question, detail)
+    })
 }
 
-fn attempt(slice: Slice, question: Question, detail: Detail) -> Attempt {
-    match question.answer(slice.program.clone(), Stage::WithContext, detail) {
-        Some(outcome) => Attempt::Done(Arc::new(outcome)),
-        None => Attempt::Costly(Job::new(question, slice.program)),
-    }
+fn answer_or_job(slice: Slice, question: Question, detail: Detail) -> Attempt {
+    answer(&slice, &question, Stage::WithContext, detail)
+        .unwrap_or_else(|| Attempt::Costly(Job::new(question, slice.program)))
+}
+
+/// On a copy, as a search adds terms that would make equal jobs differ.
+fn answer(slice: &Slice, question: &Question, stage: Stage, detail: Detail) -> Option<Attempt> {
+    Some(Attempt::Done(Arc::new(question.answer(slice.program.clone(), stage, detail)?)))
 }

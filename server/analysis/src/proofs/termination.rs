@@ -8,8 +8,8 @@ use prover::termination::{Termination, Unresolved};
 use rewriting::{Position, Program, RuleId, TermId};
 
 use super::finding::{Run, show, show_whole};
-use super::job::Proof;
-use super::{Finding, Outcome, Place};
+use super::job::{Detail, Proof};
+use super::{Finding, Outcome, Place, argument};
 use crate::sorts::{Lowered, Node};
 use crate::wording::{ordinal, quoted_list};
 use crate::{Code, Diagnostic, Evidence};
@@ -17,14 +17,18 @@ use crate::{Code, Diagnostic, Evidence};
 /// How many other recursive calls an open question points at.
 const SHOWN_CALLS: usize = 8;
 
-pub fn describe(program: &mut Program, found: &Termination) -> Outcome {
+pub fn describe(program: &mut Program, found: &Termination, detail: Detail) -> Outcome {
     let mut findings: Vec<_> =
         found.loops.iter().map(|found| describe_loop(program, found)).collect();
     findings
         .extend(found.unresolved.iter().map(|unresolved| describe_unknown(program, unresolved)));
     let proof =
         found.proof.as_ref().map(|proof| Proof { reason: reason(proof), is_trivial: false });
-    Outcome { proof, findings, ..Outcome::default() }
+    let argument = match (&found.proof, detail) {
+        (Some(proof), Detail::Full) => argument::termination(program, proof),
+        _ => Vec::new(),
+    };
+    Outcome { proof, findings, argument, has_near_miss: false }
 }
 
 fn reason(proof: &TerminationProof) -> String {

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 use tower_lsp_server::gen_lsp_types::{Diagnostic, MessageType, ProgressToken, Uri};
 
 use super::convert;
-use super::positions::Positions;
 use super::session::{Session, Shared};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -97,24 +96,12 @@ async fn report_fault(shared: &Shared) {
 impl Session {
     /// The diagnostics and version to publish. Proofs that the file no longer needs are stopped.
     fn analyse(&mut self, uri: &Uri) -> (Vec<Diagnostic>, Option<i32>) {
-        let Some(file) = self.files.get(uri) else {
-            self.schedule(uri, Vec::new());
-            return (Vec::new(), None);
-        };
-        let (document, version) = (file.document, file.version);
-        self.schedule(uri, self.workspace.pending_jobs(document));
-        let view = self.workspace.view(document);
-        let (diagnostics, positions) = (
-            view.diagnostics(AllowComments::Obey),
-            Positions { text: view.text(), encoding: self.abilities.encoding },
-        );
-        (
-            diagnostics
-                .iter()
-                .map(|diagnostic| convert::diagnostic(uri, positions, diagnostic))
-                .collect(),
-            Some(version),
-        )
+        let jobs = self.files.get(uri).map(|file| self.workspace.pending_jobs(file.document));
+        self.schedule(uri, jobs.unwrap_or_default());
+        let Some(file) = self.file(uri) else { return (Vec::new(), None) };
+        let diagnostics = file.view.diagnostics(AllowComments::Obey);
+        let convert = |diagnostic| convert::diagnostic(uri, file.positions, diagnostic);
+        (diagnostics.iter().map(convert).collect(), Some(file.state.version))
     }
 
     /// Jobs that are new go first, as they are about what was just typed.
