@@ -2,6 +2,8 @@
 
 import * as vscode from 'vscode';
 
+import { debugAt } from './debug/launch';
+import { registerDebugger } from './debug/register';
 import { evaluateAtCursor, evaluateSelection } from './evaluate';
 import { openExample } from './examples/open';
 import { openWalkthrough } from './examples/walkthrough';
@@ -35,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
 
   const commands: Record<string, (argument: unknown) => unknown> = {
+    debugAtCursor: inEditor(({ document, selection }) => debugAt(document.uri, selection.active)),
     evaluateAtCursor: inEditor((editor) => evaluateAtCursor(server, editor)),
     evaluateSelection: inEditor((editor) => evaluateSelection(server, editor)),
     showProofAtCursor: inEditor(({ document, selection }) =>
@@ -52,6 +55,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     proofs,
     new StatusItem(server, log),
+    registerDebugger(server),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`funblocks.${name}`, run),
     ),

@@ -12,6 +12,7 @@ export const ServerCommand = {
   evaluate: 'funblocks.evaluate',
   evaluateTerm: 'funblocks.evaluateTerm',
   showProof: 'funblocks.showProof',
+  stopEvaluating: 'funblocks.stopEvaluating',
 } as const;
 
 export type Verdict = 'yes' | 'no' | 'maybe' | 'checking';

@@ -12,6 +12,7 @@ import {
   type ShowMessageRequestParams,
 } from 'vscode-languageclient/node';
 
+import { withDebugLenses } from '../debug/lenses';
 import { LANGUAGES, ServerCommand } from '../protocol';
 import { withoutLinks } from '../text';
 
@@ -43,6 +44,10 @@ export function createClient(
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {
+        async provideCodeLenses(document, token, next) {
+          const lenses = await next(document, token);
+          return lenses && withDebugLenses(document.uri, lenses);
+        },
         handleDiagnostics(uri, diagnostics, next) {
           next(uri, diagnostics);
           hooks.onDiagnostics(uri);

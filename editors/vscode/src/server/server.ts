@@ -46,6 +46,10 @@ export class Server {
     return this.currentState;
   }
 
+  get program(): string | undefined {
+    return this.candidate?.path;
+  }
+
   restart(): Promise<void> {
     return this.enqueue(() => this.launch(this.locate()));
   }

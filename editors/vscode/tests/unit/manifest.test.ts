@@ -11,6 +11,7 @@ import { LANGUAGES } from '../../src/protocol';
 import { EXAMPLES, EXTENSION, REPOSITORY } from '../paths';
 
 const { commands, grammars, keybindings, languages, menus, walkthroughs } = manifest.contributes;
+const { breakpoints, debuggers } = manifest.contributes;
 const declared = commands.map(({ command }) => command);
 
 test('keys and menus name declared commands', () => {
@@ -25,8 +26,13 @@ test('each language that is served has its files, starts the extension and has t
     LANGUAGES,
   );
   assert.deepEqual(
-    manifest.activationEvents,
+    manifest.activationEvents.filter((event) => event.startsWith('onLanguage:')),
     LANGUAGES.map((id) => `onLanguage:${id}`),
+  );
+  assert.deepEqual(debuggers[0]?.languages, LANGUAGES);
+  assert.deepEqual(
+    breakpoints.map(({ language: id }) => id),
+    LANGUAGES,
   );
   for (const { id, configuration } of languages) {
     assert.ok(existsSync(path.join(EXTENSION, configuration)), id);
@@ -34,6 +40,7 @@ test('each language that is served has its files, starts the extension and has t
     assert.ok(existsSync(path.join(REPOSITORY, 'grammars/textmate', path.basename(grammar))), id);
   }
   for (const { command, when } of [...keybindings, ...Object.values(menus).flat()]) {
+    if (when === 'false' || when.startsWith('debugType')) continue;
     assert.ok(when.includes(`LangId =~ /^(${LANGUAGES.join('|')})$/`), command);
   }
 });
