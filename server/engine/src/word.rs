@@ -31,7 +31,7 @@ pub const HEAD: Word = LOW_HALF & !INHERITED;
 /// One more in the high half.
 pub const ONE: Word = 1 << 32;
 
-/// Its cell has digits.
+/// Its cell has digits, or says where they are.
 pub const LARGE_INTEGER: SymbolId = SymbolId((1 << 27) - 1);
 /// A stuck `&&` or `||`. Its right operand prints as far as it happens to be computed, which only
 /// the plain evaluator knows. So this is never finished, and to try hands the evaluation over.

@@ -79,6 +79,11 @@ impl Collector {
         self.from + (self.ranks[offset / 64] + below.count_ones()) as usize
     }
 
+    fn is_marked(&self, index: usize) -> bool {
+        let offset = index - self.from;
+        self.marks[offset / 64] >> (offset % 64) & 1 == 1
+    }
+
     #[inline(always)]
     fn is_collected(&self, word: Word) -> bool {
         word & POINTER != 0 && high_half(word) >= self.from
@@ -109,7 +114,7 @@ impl Machine {
     }
 
     fn require_room(&self, words: usize) -> Result<(), Halt> {
-        let heap = (self.memory.mark(slot::TOP) + words - self.memory.heap_start) * WORD_BYTES;
+        let heap = self.heap_bytes() + words * WORD_BYTES;
         let is_full = heap + self.collector.stack_peak > self.memory.limit;
         if is_full { Err(Halt::Stop(self.memory.when_full)) } else { Ok(()) }
     }
@@ -139,11 +144,12 @@ impl Machine {
     }
 
     fn old_bytes(&self) -> usize {
-        (self.memory.mark(slot::FIRST_YOUNG) - self.memory.heap_start) * WORD_BYTES
+        let end = self.memory.mark(slot::FIRST_YOUNG);
+        (end - self.memory.heap_start) * WORD_BYTES + self.integers.bytes_below(end)
     }
 
     fn heap_bytes(&self) -> usize {
-        (self.memory.mark(slot::TOP) - self.memory.heap_start) * WORD_BYTES
+        (self.memory.mark(slot::TOP) - self.memory.heap_start) * WORD_BYTES + self.integers.bytes()
     }
 
     /// The next nursery has at least so many `words`.
@@ -217,7 +223,7 @@ impl Machine {
     /// Moves the marked words down, and mends the pointers to them.
     #[inline(always)]
     fn slide(&mut self, frames: Range<usize>) -> Result<(), Halt> {
-        let Self { memory, collector, compiler, cancellation, .. } = self;
+        let Self { memory, collector, compiler, cancellation, integers, .. } = self;
         let from = collector.from;
         let memory = &mut **memory;
         let count = |before: &mut u32, marks: &u64| {
@@ -225,6 +231,9 @@ impl Machine {
         };
         collector.ranks.clear();
         collector.ranks.extend(collector.marks.iter().scan(0, count));
+        integers.sweep(from, memory, |cell| {
+            collector.is_marked(cell).then(|| collector.new_index(cell))
+        });
         let first_young = collector.new_index(collector.survivors_end);
         let is_young = |word: Word| word & POINTER != 0 && high_half(word) >= first_young;
         for &index in compiler.statics.slots.iter().chain(&collector.remembered) {

@@ -4,6 +4,7 @@ use rewriting::{Cancellation, TermId};
 use rustc_hash::FxHashMap;
 
 use super::collector::Collector;
+use super::integers::LongIntegers;
 use super::interpreter::{Cursor, Event, interpret};
 use super::memory::{MAX_PROCEDURES, Memory};
 use super::native::Native;
@@ -23,6 +24,7 @@ pub struct Machine {
     pub compiler: Compiler,
     pub memory: Memory,
     pub collector: Collector,
+    pub integers: LongIntegers,
     pub cancellation: Cancellation,
     pub has_divided_by_zero: bool,
     /// By symbol.
@@ -61,6 +63,7 @@ impl Machine {
             max_steps: max_steps.unwrap_or_default().min(i64::MAX as u64),
             collector: Collector::new(&mut memory, tuning.nursery),
             memory,
+            integers: LongIntegers::default(),
             cancellation,
             has_divided_by_zero: false,
             arities,

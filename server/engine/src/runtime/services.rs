@@ -19,8 +19,8 @@ const PAIRS_PER_MEMO: usize = 64;
 impl Machine {
     /// Its arguments are in their slots.
     pub fn serve(&mut self, service: Service, stack: usize) -> Word {
-        let [first, second, third] =
-            [0, 1, 2].map(|index| self.memory[slot::ARGUMENTS as usize + index]);
+        let argument = |index| self.memory[slot::ARGUMENTS as usize + index];
+        let (first, second, third) = (argument(0), argument(1), argument(2));
         match service {
             Service::Collect => self.make_room(stack),
             Service::Poll => self.poll(stack),
@@ -138,15 +138,15 @@ impl Machine {
             .symbol(symbol)
             .operator()
             .filter(|own| own.takes_integers());
-        let [left, right] =
-            [operands[0], operands.get(1).copied().unwrap_or(0)].map(|own| self.integer_value(own));
+        let left = self.integer_value(operands[0]);
+        let right = self.integer_value(operands.get(1).copied().unwrap_or(0));
         let (Some(operator), Some(left), Some(right)) = (operator, left, right) else {
             return Ok(None);
         };
         if operator == Operator::Multiply && left.bits() + right.bits() > MAX_INTEGER_BITS {
             return Err(Halt::Stop(Stop::IntegerLimit));
         }
-        let computed = operator.compute(&[&left, &right][..operands.len()]);
+        let computed = operator.compute(&[&*left, &*right][..operands.len()]);
         self.has_divided_by_zero |= computed.is_none();
         let word = |computed| match computed {
             Computed::Truth(truth) => Ok(word::atom(self.compiler.analysis.truth(truth))),
