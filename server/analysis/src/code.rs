@@ -56,6 +56,7 @@ codes! {
     NonConfluence "non-confluence" Error,
     NonJoinablePair "non-joinable-pair" Warning,
     ConfluenceUnknown "confluence-unknown" Information,
+    IneffectiveAssertion "ineffective-assertion" Warning,
     MissingDollar "missing-dollar" Hint,
     IneffectiveAllow "ineffective-allow" Hint,
 }

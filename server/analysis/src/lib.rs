@@ -11,6 +11,7 @@
 //! 6. `navigation` and `editing`: finding one's way in a file, and changing it.
 
 mod answers;
+mod assertions;
 mod code;
 mod diagnostic;
 mod editing;

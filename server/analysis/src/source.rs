@@ -5,7 +5,7 @@ use formats::read::{Problem, ProblemKind, Reading, Sources};
 use rewriting::Dialect;
 use ropey::Rope;
 use rustc_hash::FxHashMap;
-use syntax::{Chunk, Comment, Declaration, Outline, Span};
+use syntax::{Chunk, Comment, Declaration, Keyword, Outline, Span};
 
 use crate::Db;
 use crate::Input;
@@ -151,10 +151,23 @@ fn outline(
     }
 }
 
-/// The declarations in order. Unlike the layout, this stays the same when they only move.
+/// The program's declarations in order. Unlike the layout, this stays the same when they only move.
+///
+/// Assertions are no part of the program, so nothing that is read from here can depend on one.
 #[salsa::tracked(returns(deref))]
 pub fn items(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
-    layout(db, document).in_reading_order.clone()
+    let all = layout(db, document).in_reading_order.iter().copied();
+    all.filter(|&item| !is_assertion(db, item)).collect()
+}
+
+/// In order, broken ones too.
+#[salsa::tracked(returns(deref))]
+pub fn assertion_items(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
+    layout(db, document).items.iter().copied().filter(|&item| is_assertion(db, item)).collect()
+}
+
+pub fn is_assertion<'db>(db: &'db dyn Db, item: Item<'db>) -> bool {
+    parse(db, item).keyword() == Some(Keyword::Assert)
 }
 
 pub fn parse<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Declaration {
@@ -200,9 +213,10 @@ impl<'db> Layout<'db> {
         self.text.outline.chunks[self.index(item)].span
     }
 
-    /// Of a declaration that starts with one. All have the same length. Other formats have none.
+    /// Of a declaration that starts with one. Other formats have none.
     pub fn keyword(&self, item: Item<'db>) -> Span {
-        let end = if self.text.format == Format::FunBlocks { "case".len() } else { 0 };
+        let word = syntax::name_at(&self.text.content[self.span(item).range()]);
+        let end = if self.text.format == Format::FunBlocks { word.len() } else { 0 };
         self.locate(item, Span { start: 0, end })
     }
 

@@ -17,6 +17,7 @@ pub enum Declaration {
     Rule(RuleDeclaration),
     Case(Case),
     Start(Start),
+    Assertion(Assertion),
     Broken(Broken),
     /// This and the next two are for other formats. REC declares each constructor on its own.
     Constructor(LoneConstructor),
@@ -31,6 +32,7 @@ pub enum Keyword {
     Case,
     Init,
     Eval,
+    Assert,
 }
 
 /// A name in NFC. For a variable, the span has the `$` and the name does not.
@@ -107,6 +109,16 @@ pub struct Case {
 pub struct Start {
     pub keyword: Keyword,
     pub term: Term,
+}
+
+/// `assert pattern { condition }`, or `assert pattern { precondition } => result { condition }`,
+/// in which either brace group may be left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assertion {
+    pub pattern: Term,
+    pub result: Option<Term>,
+    pub precondition: Option<Term>,
+    pub condition: Option<Term>,
 }
 
 /// A term's nodes in prefix order.
@@ -198,6 +210,7 @@ impl Declaration {
             Self::Rule(_) => Some(Keyword::Rule),
             Self::Case(_) => Some(Keyword::Case),
             Self::Start(start) => Some(start.keyword),
+            Self::Assertion(_) => Some(Keyword::Assert),
             Self::Broken(broken) => broken.keyword,
         }
     }
@@ -209,7 +222,7 @@ impl Declaration {
             Self::Rule(declaration) => Some(&declaration.name),
             Self::Case(case) => Some(case.left.root()).filter(|r| r.is_name()).map(|r| &r.head),
             Self::Arity(symbol) => Some(&symbol.name),
-            Self::Start(_) | Self::Constructor(_) | Self::Variables(_) => None,
+            Self::Start(_) | Self::Assertion(_) | Self::Constructor(_) | Self::Variables(_) => None,
             Self::Broken(broken) => broken.name.as_ref(),
         }
     }
@@ -223,12 +236,25 @@ impl Declaration {
         }
     }
 
-    /// A case's left side, right side and guard, or the term to evaluate.
+    /// A case's left side, right side and guard, the term to evaluate, or an assertion's patterns
+    /// and then its conditions.
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             Self::Case(case) => [&case.left, &case.right].into_iter().chain(&case.guard).collect(),
             Self::Start(start) => vec![&start.term],
+            Self::Assertion(Assertion { pattern, result, precondition, condition }) => {
+                [pattern].into_iter().chain(result).chain(precondition).chain(condition).collect()
+            }
             _ => Vec::new(),
+        }
+    }
+
+    /// How many of the [`Self::terms`] are patterns. They come first.
+    pub fn pattern_count(&self) -> usize {
+        match self {
+            Self::Case(_) => 1,
+            Self::Assertion(assertion) => 1 + usize::from(assertion.result.is_some()),
+            _ => 0,
         }
     }
 }
@@ -241,7 +267,8 @@ impl Case {
 }
 
 impl Keyword {
-    pub const ALL: [Self; 5] = [Self::Type, Self::Rule, Self::Case, Self::Init, Self::Eval];
+    pub const ALL: [Self; 6] =
+        [Self::Type, Self::Rule, Self::Case, Self::Init, Self::Eval, Self::Assert];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -250,7 +277,13 @@ impl Keyword {
             Self::Case => "case",
             Self::Init => "init",
             Self::Eval => "eval",
+            Self::Assert => "assert",
         }
+    }
+
+    /// Whether its declaration has sorts, as opposed to terms.
+    pub fn has_sorts(self) -> bool {
+        matches!(self, Self::Type | Self::Rule)
     }
 }
 

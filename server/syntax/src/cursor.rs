@@ -9,6 +9,8 @@ pub struct Cursor {
     /// Where the name or variable that ends at the cursor starts, or the cursor if there is none.
     pub word_start: usize,
     pub expected: Expected,
+    /// Of the declaration that the cursor is in.
+    pub keyword: Option<Keyword>,
     /// The open parentheses of a term, the innermost last.
     pub open: Vec<Option<OpenCall>>,
 }
@@ -17,7 +19,7 @@ pub struct Cursor {
 pub enum Expected {
     Keyword,
     Sort,
-    /// Part of the left side of a case.
+    /// Part of the left side of a case, or of an assertion outside its braces.
     Pattern,
     Term,
     /// The word `when`.
@@ -45,21 +47,27 @@ pub fn cursor(text: &str) -> Cursor {
         is_word && token.span().end == text.len()
     });
     let word_start = last.map_or(text.len(), |token| token.start);
+    let outside = |expected| Cursor { word_start, expected, keyword: None, open: Vec::new() };
     if let Some(Token { kind: Kind::Comment, start, .. }) = last {
-        return Cursor { word_start, expected: Expected::Comment(start), open: Vec::new() };
+        return outside(Expected::Comment(start));
     }
     tokens.retain(|token| token.kind != Kind::Comment);
     let own = tokens.rsplit(|token| token.kind == Kind::Semicolon).next().unwrap_or_default();
     let Some((first, previous)) = own.first().zip(own.last()) else {
-        return Cursor { word_start, expected: Expected::Keyword, open: Vec::new() };
+        return outside(Expected::Keyword);
     };
 
     let (open, is_past_arrow) = open_calls(own);
     let gap = &text[previous.span().end..word_start];
-    let is_finished = previous.can_end_term() && open.is_empty() && own.len() > 1;
+    let last_brace = own.iter().rfind(|own| matches!(own.kind, Kind::OpenBrace | Kind::CloseBrace));
+    let is_in_braces = last_brace.is_some_and(|brace| brace.kind == Kind::OpenBrace);
+    let is_after_term =
+        (previous.can_end_term() || previous.kind == Kind::CloseBrace) && own.len() > 1;
+    let is_finished = is_after_term && open.is_empty() && !is_in_braces;
     let has_sorts = own.iter().any(|token| token.kind == Kind::DoubleColon);
     let has_guard = own.iter().any(|token| token.kind == Kind::When);
-    let expected = match first.keyword() {
+    let keyword = first.keyword();
+    let expected = match keyword {
         Some(Keyword::Type | Keyword::Rule) if is_finished && gap.ends_with(['\n', '\r']) => {
             Expected::Keyword
         }
@@ -73,12 +81,13 @@ pub fn cursor(text: &str) -> Cursor {
             Expected::Guard
         }
         None => Expected::Other,
-        _ if previous.can_end_term() && own.len() > 1 => Expected::Other,
+        _ if is_after_term => Expected::Other,
         Some(Keyword::Case) if !is_past_arrow => Expected::Pattern,
+        Some(Keyword::Assert) if !is_in_braces => Expected::Pattern,
         Some(_) => Expected::Term,
     };
-    let is_in_term = matches!(first.keyword(), Some(Keyword::Case | Keyword::Init | Keyword::Eval));
-    Cursor { word_start, expected, open: if is_in_term { open } else { Vec::new() } }
+    let is_in_term = keyword.is_some_and(|keyword| !keyword.has_sorts());
+    Cursor { word_start, expected, keyword, open: if is_in_term { open } else { Vec::new() } }
 }
 
 /// The names and variables of any text, each with whether it is a variable.

@@ -30,7 +30,7 @@ struct Layout<'a> {
     output: String,
     line_start: usize,
     line_indent: usize,
-    /// For each open parenthesis, the indentation of its line.
+    /// For each open parenthesis or brace, the indentation of its line.
     open: Vec<usize>,
     /// Where a `|` that starts a line goes: under the second colon of `::`.
     bar_column: usize,
@@ -89,7 +89,7 @@ impl<'a> Layout<'a> {
     }
 
     fn write_declaration(&mut self, tokens: &[Token], keyword: Option<Keyword>) {
-        let has_sorts = matches!(keyword, Some(Keyword::Type | Keyword::Rule));
+        let has_sorts = keyword.is_some_and(Keyword::has_sorts);
         self.write(&tokens[0], true, 0);
         for (index, pair) in tokens.windows(2).enumerate() {
             let (previous, token) = (&pair[0], &pair[1]);
@@ -106,12 +106,12 @@ impl<'a> Layout<'a> {
             };
             let indent = match token.kind {
                 Kind::Bar => self.bar_column,
-                Kind::Close => self.open.pop().unwrap_or(0),
+                Kind::Close | Kind::CloseBrace => self.open.pop().unwrap_or(0),
                 _ => self.open.last().unwrap_or(&0) + INDENT,
             };
             self.write(token, is_spaced, indent);
             match token.kind {
-                Kind::Open => self.open.push(self.line_indent),
+                Kind::Open | Kind::OpenBrace => self.open.push(self.line_indent),
                 Kind::DoubleColon if keyword == Some(Keyword::Type) => {
                     self.bar_column = self.output[self.line_start..].chars().count() - 1;
                 }

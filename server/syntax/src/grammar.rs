@@ -8,8 +8,8 @@ use crate::salvage::salvage;
 use crate::slips::{Failure, explain};
 
 use crate::{
-    Broken, Case, Constructor, Declaration, Identifier, Keyword, RuleDeclaration, SortExpression,
-    SortPiece, Start, Term, TermBuilder, TermToken, TypeDeclaration,
+    Assertion, Broken, Case, Constructor, Declaration, Identifier, Keyword, RuleDeclaration,
+    SortExpression, SortPiece, Start, Term, TermBuilder, TermToken, TypeDeclaration,
 };
 
 type Tokens<'a> = &'a [Token<'a>];
@@ -44,6 +44,7 @@ fn declaration<'a>(tokens: Tokens<'a>) -> Result<Declaration, Failure> {
         Keyword::Type => run(type_declaration().map(Declaration::Type), tokens),
         Keyword::Rule => run(rule_declaration().map(Declaration::Rule), tokens),
         Keyword::Case => run(case().map(Declaration::Case), tokens),
+        Keyword::Assert => run(assertion().map(Declaration::Assertion), tokens),
         keyword => run(term().map(move |term| Declaration::Start(Start { keyword, term })), tokens),
     }
 }
@@ -90,6 +91,22 @@ fn case<'a>() -> impl Parser<'a, Tokens<'a>, Case, Extra<'a>> {
     let guard = token(Kind::When, "`when`").ignore_then(term()).or_not();
     let sides = term().then_ignore(arrow).then(term());
     sides.then(guard).map(|((left, right), guard)| Case { left, right, guard })
+}
+
+fn assertion<'a>() -> impl Parser<'a, Tokens<'a>, Assertion, Extra<'a>> {
+    let braced =
+        || term().delimited_by(token(Kind::OpenBrace, "`{`"), token(Kind::CloseBrace, "`}`"));
+    let outcome = || token(Kind::FatArrow, "`=>`").ignore_then(term()).then(braced().or_not());
+    let rest = choice((
+        braced().map(Some).then(outcome().or_not()),
+        outcome().map(|outcome| (None, Some(outcome))),
+    ));
+    term().then(rest).map(|(pattern, rest)| match rest {
+        (condition, None) => Assertion { pattern, result: None, precondition: None, condition },
+        (precondition, Some((result, condition))) => {
+            Assertion { pattern, result: Some(result), precondition, condition }
+        }
+    })
 }
 
 fn term<'a>() -> impl Parser<'a, Tokens<'a>, Term, Extra<'a>> {

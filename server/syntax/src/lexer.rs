@@ -23,13 +23,15 @@ pub struct Token<'a> {
 pub enum Kind {
     Name,
     Variable,
-    /// Not `eval`, which is a name wherever no declaration can start.
+    /// Not `eval` or `assert`, which are names wherever no declaration can start.
     Reserved(Keyword),
     /// The word `when` after a complete term.
     When,
     Operator(Operator),
     Open,
     Close,
+    OpenBrace,
+    CloseBrace,
     Comma,
     Semicolon,
     DoubleColon,
@@ -84,13 +86,13 @@ impl Token<'_> {
     pub fn keyword(&self) -> Option<Keyword> {
         match self.kind {
             Kind::Reserved(keyword) => Some(keyword),
-            _ => (self.text == "eval").then_some(Keyword::Eval),
+            _ => unreserved_keyword(self.text),
         }
     }
 
     /// Kept for declarations that later versions of the language add.
     pub fn is_future_keyword(&self) -> bool {
-        matches!(self.text, "claim" | "assert")
+        self.text == "claim"
     }
 
     pub fn identifier(&self) -> Identifier {
@@ -98,7 +100,11 @@ impl Token<'_> {
     }
 }
 
-/// What `-`, `when` and `eval` are depends on what came before.
+fn unreserved_keyword(word: &str) -> Option<Keyword> {
+    [Keyword::Eval, Keyword::Assert].into_iter().find(|keyword| keyword.as_str() == word)
+}
+
+/// What `-`, `when`, `eval` and `assert` are depends on what came before.
 #[derive(Default)]
 struct Context {
     is_in_declaration: bool,
@@ -118,14 +124,15 @@ impl Context {
             }
             _ => (kind, length),
         };
-        let starts_eval =
-            &text[..length] == "eval" && (self.is_after_term || !self.is_in_declaration);
-        if starts_eval || matches!(kind, Kind::Reserved(_)) {
+        let starts_declaration = unreserved_keyword(&text[..length]).is_some()
+            && (self.is_after_term || !self.is_in_declaration);
+        if starts_declaration || matches!(kind, Kind::Reserved(_)) {
             self.is_in_sorts = matches!(kind, Kind::Reserved(Keyword::Type | Keyword::Rule));
         }
         self.is_in_declaration = kind != Kind::Semicolon;
         self.is_after_term =
-            matches!(kind, Kind::Name | Kind::Variable | Kind::Close) && !starts_eval;
+            matches!(kind, Kind::Name | Kind::Variable | Kind::Close | Kind::CloseBrace)
+                && !starts_declaration;
         (kind, length)
     }
 }
@@ -135,6 +142,8 @@ fn first_token(text: &str, first: char) -> (Kind, usize) {
     match text.as_bytes() {
         [b'(', ..] => (Kind::Open, 1),
         [b')', ..] => (Kind::Close, 1),
+        [b'{', ..] => (Kind::OpenBrace, 1),
+        [b'}', ..] => (Kind::CloseBrace, 1),
         [b',', ..] => (Kind::Comma, 1),
         [b';', ..] => (Kind::Semicolon, 1),
         [b':', b':', ..] => (Kind::DoubleColon, 2),

@@ -14,8 +14,8 @@ mod slips;
 mod term_builder;
 
 pub use ast::{
-    Arity, Broken, Case, Constructor, Declaration, Identifier, Keyword, LoneConstructor, NodeKind,
-    RuleDeclaration, SortExpression, SortPiece, Span, Start, SyntaxError, Term, TermNode,
+    Arity, Assertion, Broken, Case, Constructor, Declaration, Identifier, Keyword, LoneConstructor,
+    NodeKind, RuleDeclaration, SortExpression, SortPiece, Span, Start, SyntaxError, Term, TermNode,
     TypeDeclaration, Variables,
 };
 pub use cursor::{Cursor, Expected, OpenCall, as_name, cursor, words};

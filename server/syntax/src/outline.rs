@@ -78,16 +78,24 @@ struct Reading<'a> {
     name: Option<&'a str>,
     depth: usize,
     has_fat_arrow: bool,
+    is_in_braces: bool,
 }
 
 impl<'a> Reading<'a> {
     fn new(first: &Token<'a>) -> Self {
         let depth = usize::from(first.kind == Kind::Open);
-        Self { first: *first, last: *first, name: None, depth, has_fat_arrow: false }
+        Self {
+            first: *first,
+            last: *first,
+            name: None,
+            depth,
+            has_fat_arrow: false,
+            is_in_braces: false,
+        }
     }
 
     fn is_header(&self) -> bool {
-        matches!(self.first.keyword(), Some(Keyword::Type | Keyword::Rule))
+        self.first.keyword().is_some_and(Keyword::has_sorts)
     }
 
     fn take(&mut self, token: &Token<'a>, ahead: &[Token]) {
@@ -97,26 +105,30 @@ impl<'a> Reading<'a> {
             Kind::FatArrow if self.is_header() && self.depth > 0 && closes_on_line(ahead) => {}
             // Whatever is still open here was never closed.
             Kind::FatArrow => (self.depth, self.has_fat_arrow) = (0, true),
+            Kind::OpenBrace | Kind::CloseBrace => {
+                (self.depth, self.is_in_braces) = (0, token.kind == Kind::OpenBrace);
+            }
             Kind::Name => self.name = self.name.or(Some(token.text)),
             _ => {}
         }
         self.last = *token;
     }
 
-    /// In `f(a; b)` the `;` is a slip for `,`.
+    /// In `f(a; b)` the `;` is a slip for `,`, and in `{ a; b }` for `&&`.
     fn ends_at_semicolon(&self, ahead: &[Token]) -> bool {
         let goes_on = |next: &Token| !next.starts_line() && next.keyword().is_none();
-        self.depth == 0 || !ahead.first().is_some_and(goes_on)
+        (self.depth == 0 && !self.is_in_braces) || !ahead.first().is_some_and(goes_on)
     }
 
     fn ends_before(&self, token: &Token, ahead: &[Token]) -> bool {
         let word_follows = ahead.first().is_some_and(|next| next.is_word() && !next.starts_line());
         let only_keyword = self.last == self.first && self.first.keyword().is_some();
-        let could_end = self.depth == 0 && self.last.can_end_term() && !only_keyword;
+        let is_after_term = self.last.can_end_term() || self.last.kind == Kind::CloseBrace;
+        let could_end = self.depth == 0 && is_after_term && !only_keyword;
         let is_header = self.is_header();
         if !token.starts_line() {
             // Two words side by side are never a term, though they may be sorts.
-            let is_keyword = token.keyword().is_some_and(|k| k != Keyword::Eval || !is_header);
+            let is_keyword = token.keyword().is_some() && (token.kind != Kind::Name || !is_header);
             return is_keyword && could_end && word_follows && self.first.keyword().is_some();
         }
         if self.last.kind == Kind::ForeignComment {

@@ -41,10 +41,14 @@ pub fn intended_keyword<'a>(tokens: &'a [Token<'a>]) -> (Option<Keyword>, &'a [T
     if let Some(keyword) = Keyword::ALL.into_iter().find(is_spelt) {
         return (Some(keyword), rest);
     }
+    let starts_condition =
+        |pair: &[Token]| pair[0].can_end_term() && pair[1].kind == Kind::OpenBrace;
     let keyword = if has(Kind::Bar) {
         Some(Keyword::Type)
     } else if has(Kind::DoubleColon) {
         Some(Keyword::Rule)
+    } else if has(Kind::Variable) && tokens.windows(2).any(starts_condition) {
+        Some(Keyword::Assert)
     } else if has(Kind::FatArrow) || has(Kind::ThinArrow) || tokens.iter().any(|t| t.text == "=") {
         Some(Keyword::Case)
     } else {

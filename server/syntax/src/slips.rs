@@ -34,7 +34,11 @@ pub fn explain(tokens: &[Token], failure: &Failure) -> SyntaxError {
         Failure::Unexpected { at, expected } => {
             let (read, rest) = tokens.split_at((*at).clamp(1, tokens.len()));
             let found = rest.first();
-            let slip = |found| misplaced(read, found, expected).or_else(|| unreadable(found));
+            let slip = |found| {
+                around_condition(read, found, expected)
+                    .or_else(|| misplaced(read, found, expected))
+                    .or_else(|| unreadable(found))
+            };
             read_as_operator(read)
                 .or_else(|| found.and_then(slip))
                 .or_else(|| unbalanced(read, rest))
@@ -44,7 +48,8 @@ pub fn explain(tokens: &[Token], failure: &Failure) -> SyntaxError {
 }
 
 fn no_keyword(tokens: &[Token]) -> SyntaxError {
-    const KEYWORDS: &str = "a declaration starts with `type`, `rule`, `case`, `init` or `eval`";
+    const KEYWORDS: &str =
+        "a declaration starts with `type`, `rule`, `case`, `init`, `eval` or `assert`";
     let first = &tokens[0];
     if first.is_future_keyword() {
         return error(first, format!("this version cannot read `{}`", first.text), KEYWORDS);
@@ -66,11 +71,43 @@ fn no_keyword(tokens: &[Token]) -> SyntaxError {
     }
 }
 
+/// A slip with the braces of an assertion, or braces anywhere else.
+fn around_condition(read: &[Token], found: &Token, expected: &[String]) -> Option<SyntaxError> {
+    let expects = |what: &str| expected.iter().any(|label| label == what);
+    let is_brace = matches!(found.kind, Kind::OpenBrace | Kind::CloseBrace);
+    if read[0].keyword() != Some(Keyword::Assert) {
+        let help = "parentheses group terms and sorts, and a guard starts with `when`";
+        return is_brace.then(|| error(found, "only an `assert` has braces", help));
+    }
+    let is_after_condition = read[read.len() - 1].kind == Kind::CloseBrace;
+    let is_condition_word = found.kind == Kind::When || matches!(found.text, "if" | "where" | ":");
+    match found.kind {
+        _ if is_condition_word && (expects("`{`") || is_after_condition) => Some(error(
+            found,
+            format!("an assertion has its condition in braces, not after `{}`", found.text),
+            "write it as in `assert account($balance) { $balance >= 0 }`",
+        )),
+        _ if expects("`=>`") && looks_like_arrow(found.text) => {
+            let message = format!("an assertion needs `=>` here, not `{}`", found.text);
+            Some(error(found, message, "write `=>`").corrected_to("=>"))
+        }
+        Kind::Comma | Kind::Semicolon | Kind::When if expects("`}`") => {
+            Some(error(found, "braces hold one condition", "join conditions with `&&`"))
+        }
+        Kind::OpenBrace if is_after_condition => Some(error(
+            found,
+            "one pair of braces cannot follow another",
+            "join the conditions with `&&`, or put `=>` and a pattern for the result between them",
+        )),
+        _ => None,
+    }
+}
+
 /// A token that another language, or another kind of declaration, would allow here.
 fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<SyntaxError> {
     let expects = |what: &str| expected.iter().any(|label| label == what);
     let keyword = read[0].keyword()?;
-    let in_sorts = matches!(keyword, Keyword::Type | Keyword::Rule);
+    let in_sorts = keyword.has_sorts();
     let previous = &read[read.len() - 1];
     let has_fat_arrow = read.iter().any(|token| token.kind == Kind::FatArrow);
     let text = found.text;
@@ -126,6 +163,7 @@ fn misplaced(read: &[Token], found: &Token, expected: &[String]) -> Option<Synta
             "put `->` between the arguments: `Nat -> Nat => Nat`".into(),
         ),
         _ if in_sorts => return None,
+        Kind::FatArrow | Kind::When if keyword == Keyword::Assert => return None,
         Kind::FatArrow if keyword != Keyword::Case => (
             format!("`{}` takes one term, with no `=>`", keyword.as_str()),
             "write `case` for a rewrite step".into(),
@@ -211,28 +249,39 @@ fn unbalanced(read: &[Token], rest: &[Token]) -> Option<SyntaxError> {
     let mut open = Vec::new();
     for token in read {
         match token.kind {
-            Kind::Open => open.push(token),
-            Kind::Close => drop(open.pop()),
+            Kind::Open | Kind::OpenBrace => open.push(token),
+            Kind::Close | Kind::CloseBrace => drop(open.pop()),
             _ => {}
         }
     }
-    match (open.last(), rest.first()) {
-        (None, Some(found)) if found.kind == Kind::Close => Some(error(
-            found,
-            "this `)` closes nothing",
-            "remove it, or add the `(` that it closes",
-        )),
-        (Some(unclosed), None) => {
-            Some(error(unclosed, "this `(` is never closed", "finish the declaration with `)`"))
+    let closes_nothing = |found: &Token, opener| {
+        let help = format!("remove it, or add the `{opener}` that it closes");
+        Some(error(found, format!("this `{}` closes nothing", found.text), help))
+    };
+    let found = rest.first();
+    let is_open = |kind| open.iter().any(|token| token.kind == kind);
+    match found {
+        Some(found) if found.kind == Kind::Close && !is_open(Kind::Open) => {
+            return closes_nothing(found, "(");
         }
-        (Some(unclosed), Some(found))
-            if matches!(found.kind, Kind::FatArrow | Kind::ThinArrow | Kind::Bar | Kind::When) =>
-        {
-            let help = format!("add `)` before `{}`", found.text);
-            Some(error(unclosed, "this `(` is never closed", help))
+        Some(found) if found.kind == Kind::CloseBrace && !is_open(Kind::OpenBrace) => {
+            return closes_nothing(found, "{");
         }
-        _ => None,
+        _ => {}
     }
+    let unclosed = open.last()?;
+    let closer = if unclosed.kind == Kind::Open { ")" } else { "}" };
+    let ends_group = |found: &Token| match found.kind {
+        Kind::FatArrow | Kind::ThinArrow | Kind::Bar | Kind::When => true,
+        Kind::OpenBrace | Kind::CloseBrace => unclosed.kind == Kind::Open,
+        _ => false,
+    };
+    let help = match found {
+        None => format!("finish the declaration with `{closer}`"),
+        Some(found) if ends_group(found) => format!("add `{closer}` before `{}`", found.text),
+        Some(_) => return None,
+    };
+    Some(error(unclosed, format!("this `{}` is never closed", unclosed.text), help))
 }
 
 fn unexpected(read: &[Token], found: Option<&Token>, expected: &[String]) -> SyntaxError {
@@ -249,6 +298,9 @@ fn unexpected(read: &[Token], found: Option<&Token>, expected: &[String]) -> Syn
         Some(Keyword::Type) => "a type looks like `type Nat :: zero | succ Nat`",
         Some(Keyword::Rule) => "a rule looks like `rule add :: Nat -> Nat => Nat`",
         Some(Keyword::Case) => "a case looks like `case add(zero, $y) => $y`",
+        Some(Keyword::Assert) => {
+            "an assertion looks like `assert half($n) { $n >= 0 }` or `assert half($n) => $h { $h <= $n }`"
+        }
         _ => "a term looks like `add(succ(zero), zero)`",
     };
     error(found.unwrap_or(previous), message, example)

@@ -32,7 +32,9 @@ pub fn hover(db: &dyn Db, document: Document, offset: usize) -> Option<Hover> {
     let layout = layout(db, document);
     let (item, inner) = layout.item_at(offset)?;
     let mut hover = match parse(db, item) {
-        Declaration::Case(_) | Declaration::Start(_) => in_term(db, item, inner),
+        Declaration::Case(_) | Declaration::Start(_) | Declaration::Assertion(_) => {
+            in_term(db, item, inner)
+        }
         Declaration::Broken(_) => None,
         _ => in_header(db, document, offset),
     }?;
@@ -62,7 +64,7 @@ fn in_term<'db>(db: &'db dyn Db, item: Item<'db>, offset: usize) -> Option<Hover
     let mut hover = about_symbol(db, item.document(db), symbol.whole(), node.head.span);
     hover.notes.extend(symbol.operator().and_then(about_operator).map(String::from));
     // A generic symbol has a narrower sort at each use, though not where it is defined.
-    let is_definition = terms.len() > 1 && number == 0;
+    let is_definition = number == 0 && matches!(parse(db, item), Declaration::Case(_));
     let is_generic = hover.code.iter().all(|signature| signature.contains('$'));
     if (is_generic || symbol.is_partial())
         && !is_definition

@@ -7,7 +7,7 @@ use super::gather::diagnostics;
 use super::summary::{checking, describe_obstacle, proof, statement};
 
 use crate::proofs::{self, Property, verdicts};
-use crate::source::{Document, dialect, layout, parse};
+use crate::source::{Document, dialect, is_assertion, layout, parse};
 use crate::{Db, Diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +41,11 @@ pub fn report(db: &dyn Db, document: Document, property: Property) -> Report {
     let errors: Vec<_> =
         all().filter(|diagnostic| diagnostic.breaks_declaration()).cloned().collect();
     // A declaration that cannot be read may be a case of any function.
-    let is_in_start = |error: &Diagnostic| {
+    let is_beside_program = |error: &Diagnostic| {
         let item = layout(db, document).item_at(error.place.start);
-        item.is_some_and(|(item, _)| matches!(parse(db, item), Declaration::Start(_)))
+        item.is_some_and(|(item, _)| {
+            matches!(parse(db, item), Declaration::Start(_)) || is_assertion(db, item)
+        })
     };
     let inquiry = document.inquiry(db);
     let asked = || verdicts.functions.iter().filter(|function| function.is_asked);
@@ -72,7 +74,9 @@ pub fn report(db: &dyn Db, document: Document, property: Property) -> Report {
         {
             (Answer::Maybe, format!("There is no whole program here: {}.", problem.message))
         }
-        _ if !errors.iter().all(is_in_start) || layout(db, document).fatal_problem().is_some() => {
+        _ if !errors.iter().all(is_beside_program)
+            || layout(db, document).fatal_problem().is_some() =>
+        {
             (Answer::Maybe, "The program has errors. Mend them first.".into())
         }
         (Property::Termination, _) if all_end => (Answer::Yes, format!("Every {runs} ends.")),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rewriting::{Name, SortId, Symbol, SymbolKind};
-use syntax::{Declaration, Expected, Keyword, Span};
+use syntax::{Expected, Keyword, Span};
 
 use super::unfinished::{HOLE, Unfinished, is_made_up};
 use crate::answers::{directive, symbol_doc_comment};
@@ -125,9 +125,7 @@ fn terms(
         variables.map(|(node, sort)| (node.head.name.clone(), sort)).collect();
     let expected = variables.get(HOLE).copied();
     let is_pattern = unfinished.cursor.expected == Expected::Pattern;
-    variables.retain(|name, _| {
-        !is_made_up(name) && !is_pattern && matches!(declaration, Declaration::Case(_))
-    });
+    variables.retain(|name, _| !is_made_up(name) && !is_pattern && declaration.pattern_count() > 0);
 
     let content = &layout(db, document).text.content;
     let is_variable = content[word.range()].starts_with('$');

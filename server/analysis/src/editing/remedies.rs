@@ -1,7 +1,7 @@
 //! Quick fixes: the edits that each diagnostic's remedies come to.
 
 use rewriting::SymbolKind;
-use syntax::{Declaration, Span, TermNode};
+use syntax::{Span, TermNode};
 
 use super::assists::assists;
 use super::constructor::declare_constructor;
@@ -122,16 +122,16 @@ fn carry_out<'db>(
     }
 }
 
-/// One that the right side uses too stands for the first like it on the left.
+/// One outside the patterns stands for the first like it within them.
 fn name_wildcards<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
-    let Declaration::Case(case) = parse(db, item) else { return None };
+    let terms = parse(db, item).terms();
+    let (patterns, others) = terms.split_at(parse(db, item).pattern_count());
     let mut fresh =
         FreshNames::avoiding(syntax::words(item.text(db)).into_iter().map(|(word, _)| word.name));
     let is_wildcard = |node: &&TermNode| node.head.name == "_" && node.arity == 0;
-    let left: Vec<_> = case
-        .left
-        .0
+    let left: Vec<_> = patterns
         .iter()
+        .flat_map(|pattern| &pattern.0)
         .skip(1)
         .filter(is_wildcard)
         .map(|node| (node, fresh.like("any")))
@@ -142,13 +142,7 @@ fn name_wildcards<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Fix> {
             left.iter().find(|(bound, _)| bound.is_variable() == node.is_variable())?.1.clone(),
         ))
     };
-    let right = case
-        .right
-        .0
-        .iter()
-        .chain(case.guard.iter().flat_map(|guard| &guard.0))
-        .filter(is_wildcard)
-        .filter_map(twin);
+    let right = others.iter().flat_map(|term| &term.0).filter(is_wildcard).filter_map(twin);
     let edit = |(node, name): (&TermNode, _)| Edit {
         span: layout(db, item.document(db)).locate(item, node.span),
         text: format!("${name}"),

@@ -11,7 +11,7 @@ use crate::Db;
 use crate::names::{features, numeral, scope, truth, truth_sort};
 use crate::navigation::{Occurrence, Target, occurrence_at, occurrences, occurrences_of};
 use crate::sorts::check;
-use crate::source::{Document, Item, layout, parse};
+use crate::source::{Document, Item, assertion_items, layout, parse};
 
 pub fn renamable(db: &dyn Db, document: Document, offset: usize) -> Result<Span, String> {
     let (item, occurrence) = subject(db, document, offset)?;
@@ -83,8 +83,12 @@ pub fn rename(
         Target::Sort(sort) => truth_sort(db, document).as_str() == sort.as_str(),
         _ => false,
     };
-    if is_truth && features(db, document).has_conditions {
-        return Err(format!("Operators and guards need `{}` under that name.", target.name()));
+    let has_assertions = !assertion_items(db, document).is_empty();
+    if is_truth && (features(db, document).has_conditions || has_assertions) {
+        return Err(format!(
+            "Operators, guards and assertions need `{}` under that name.",
+            target.name()
+        ));
     }
     // The order of the types' names decides between shared constructors that the sorts leave open.
     if matches!(target, Target::Sort(_)) && adds_errors(db, document, &edits) {

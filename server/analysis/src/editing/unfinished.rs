@@ -1,7 +1,7 @@
 //! The declaration that is being typed: which call the cursor is in, and what sort fits there.
 
 use rewriting::{Name, Symbol};
-use syntax::{Cursor, Declaration, Expected, OpenCall};
+use syntax::{Cursor, Declaration, Expected, Keyword, OpenCall};
 
 use crate::Db;
 use crate::answers::symbol_doc_comment;
@@ -80,8 +80,13 @@ impl<'db> Unfinished<'db> {
             }
             text.push(')');
         }
-        if self.cursor.expected == Expected::Pattern {
-            text += &format!(" => ${HOLE}{}", text.len());
+        match (self.cursor.keyword, self.cursor.expected) {
+            (Some(Keyword::Assert), Expected::Pattern) => {
+                text += &format!("{{${HOLE}{}}}", text.len())
+            }
+            (Some(Keyword::Assert), _) => text.push('}'),
+            (_, Expected::Pattern) => text += &format!(" => ${HOLE}{}", text.len()),
+            _ => {}
         }
         syntax::parse(&text, false)
     }

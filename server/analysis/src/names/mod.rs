@@ -59,10 +59,6 @@ pub fn meaning(db: &dyn Db, document: Document, name: Name, arity: usize) -> Mea
     if let (true, Some(other)) = (scope.is_typed, declared.first()) {
         return Meaning::WrongArity(other.arity);
     }
-    let is_own_case = |&item: &Item| match parse(db, item) {
-        Declaration::Case(case) => case.is_for(&name, arity),
-        _ => true,
-    };
     let has_integers = scope.is_typed || features.has_integer_operators;
     let digits = numeral(&name).filter(|_| has_integers && arity == 0);
     if features.has_function_values
@@ -74,10 +70,18 @@ pub fn meaning(db: &dyn Db, document: Document, name: Name, arity: usize) -> Mea
     }
     Meaning::Implicit(if let Some(digits) = digits {
         Symbol::new(digits, 0, SymbolKind::Numeral)
-    } else if cases_named(db, document, name.clone()).iter().any(is_own_case) {
+    } else if has_cases(db, document, &name, arity) {
         Symbol::new(name, arity, SymbolKind::Function)
     } else {
         Symbol::new(name, arity, SymbolKind::Undeclared)
+    })
+}
+
+/// A case that cannot be read counts for any number of arguments.
+pub fn has_cases(db: &dyn Db, document: Document, name: &Name, arity: usize) -> bool {
+    cases_named(db, document, name.clone()).iter().any(|&item| match parse(db, item) {
+        Declaration::Case(case) => case.is_for(name, arity),
+        _ => true,
     })
 }
 

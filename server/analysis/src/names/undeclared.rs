@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use formats::Format;
 use rewriting::{Name, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{Declaration, Span, TermNode};
+use syntax::{Span, TermNode};
 
 use super::{Meaning, all_symbols, is_typed, meaning, scope};
 use crate::diagnostic::Remedy;
 use crate::sorts::{plain_start, symbol_by_sorts};
-use crate::source::{Document, Item, format, items, parse};
+use crate::source::{Document, Item, assertion_items, format, is_assertion, items, parse};
 use crate::wording::{count, nearest};
 use crate::{Code, Db, Diagnostic, Severity};
 
@@ -75,7 +75,7 @@ pub fn undeclared_uses<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Use> {
         uses.push(Use {
             symbol: symbol.clone(),
             span: node.head.span,
-            is_in_pattern: side == 0 && matches!(declaration, Declaration::Case(_)),
+            is_in_pattern: side < declaration.pattern_count(),
             has_variable_twin: node.arity == 0 && variables.contains(&node.head.name),
             lacking,
         });
@@ -93,16 +93,19 @@ pub fn name_warnings(db: &dyn Db, document: Document) -> Vec<Warning<'_>> {
     let with_item = |&item| {
         undeclared_uses(db, item).iter().map(move |found| (item, as_inferred(db, item, found)))
     };
-    let owned: Vec<_> = items(db, document).iter().flat_map(with_item).collect();
+    let all = items(db, document).iter().chain(assertion_items(db, document));
+    let owned: Vec<_> = all.flat_map(with_item).collect();
     let uses: Vec<_> = owned.iter().map(|(item, found)| (*item, &**found)).collect();
     // In other formats a variable has no `$`, and `_` is a name like any other.
     let is_funblocks = format(db, document) == Format::FunBlocks;
 
-    // A name is meant to have the arity that has cases, or else the most uses, or else came first.
+    // A name is meant to have the arity that has cases, or else the most uses in the program, or
+    // else came first.
     let mut tallies: FxHashMap<&Name, BTreeMap<usize, Tally>> = FxHashMap::default();
-    for (index, (_, Use { symbol, .. })) in uses.iter().enumerate() {
+    for (index, &(item, Use { symbol, .. })) in uses.iter().enumerate() {
         let first = (symbol.kind == SymbolKind::Function, 0, Reverse(index));
-        tallies.entry(&symbol.name).or_default().entry(symbol.arity).or_insert(first).1 += 1;
+        tallies.entry(&symbol.name).or_default().entry(symbol.arity).or_insert(first).1 +=
+            usize::from(!is_assertion(db, item));
     }
     let is_typed = is_typed(db, document);
     let (mut warnings, mut looked_up) = (Vec::new(), FxHashSet::default());

@@ -1,9 +1,9 @@
-//! The call hierarchy. A caller is a function or a term to evaluate.
+//! The call hierarchy. A caller is a function, a term to evaluate or an assertion.
 
 use rewriting::Symbol;
 use syntax::Span;
 
-use super::outline::{function_entry, start_entry, subject};
+use super::outline::{function_entry, subject, term_entry};
 use super::{Entry, Role, Target, occurrence_at, occurrences, occurrences_of};
 use crate::Db;
 use crate::functions::call_graph;
@@ -30,7 +30,7 @@ pub fn function_around(db: &dyn Db, document: Document, offset: usize) -> Option
 pub fn caller_at(db: &dyn Db, document: Document, offset: usize) -> Option<Entry> {
     match function_around(db, document, offset) {
         Some(function) => function_entry(db, document, function),
-        None => start_entry(db, layout(db, document).item_at(offset)?.0),
+        None => term_entry(db, layout(db, document).item_at(offset)?.0),
     }
 }
 
@@ -48,7 +48,7 @@ pub fn incoming_calls(db: &dyn Db, document: Document, offset: usize) -> Vec<Cal
     });
     grouped(sites.collect(), |caller| match caller {
         Ok(function) => function_entry(db, document, function),
-        Err(index) => start_entry(db, layout.items[index]),
+        Err(index) => term_entry(db, layout.items[index]),
     })
 }
 

@@ -3,13 +3,11 @@
 use formats::Format;
 use rewriting::{Name, Symbol, SymbolKind};
 use rustc_hash::FxHashSet;
-use syntax::{
-    Arity, Declaration, Identifier, Keyword, LoneConstructor, SortPiece, Span, Variables,
-};
+use syntax::{Arity, Declaration, Identifier, LoneConstructor, SortPiece, Span, Variables};
 
 use crate::Db;
 use crate::names::{Meaning, meaning, symbols_named};
-use crate::sorts::{Inference, Node, check};
+use crate::sorts::{Inference, check};
 use crate::source::{Document, Item, format, layout, parse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +102,7 @@ pub fn occurrences<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Occurrence> {
         symbol
             .into_iter()
             .for_each(|own| found.add(name, Target::Symbol(own.clone()), Role::Declaration));
-    } else if matches!(declaration.keyword(), Some(Keyword::Case | Keyword::Init | Keyword::Eval)) {
+    } else if declaration.keyword().is_some_and(|keyword| !keyword.has_sorts()) {
         for (name, symbol) in term_names(db, item) {
             let is_head = declaration.name().is_some_and(|head| head.span == name.span);
             match symbol {
@@ -145,15 +143,14 @@ fn term_names<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<(Identifier, Option<
             .map(|(name, is_variable)| (name.clone(), (!is_variable).then(|| guess(&name.name))))
             .collect();
     }
-    let as_symbol =
-        |node: &Node| if let Node::Symbol(symbol) = node { Some(symbol.clone()) } else { None };
     let symbols = match &check(db, item).lowered {
-        Some(lowered) => lowered.terms.iter().flatten().map(as_symbol).collect(),
+        Some(lowered) => {
+            lowered.terms.iter().flatten().map(|node| node.symbol().cloned()).collect()
+        }
         None => Inference::alone(db, document, declaration).inferred.remove(0).symbols,
     };
     let nodes = declaration.terms().into_iter().flat_map(|term| &term.0).zip(symbols);
-    // Without the operators, prefix order is the order of the text.
-    nodes
+    let mut names: Vec<_> = nodes
         .filter(|(node, _)| node.operator().is_none())
         .map(|(node, symbol)| {
             (
@@ -161,7 +158,10 @@ fn term_names<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<(Identifier, Option<
                 symbol.or_else(|| (!node.is_variable()).then(|| guess(&node.head.name))),
             )
         })
-        .collect()
+        .collect();
+    // An assertion's precondition is written before its result.
+    names.sort_by_key(|(name, _)| name.span);
+    names
 }
 
 /// The name at `offset` or, failing that, the one that ends there.

@@ -1,8 +1,8 @@
-//! The outline of a file: its types, functions and terms to evaluate.
+//! The outline of a file: its types, functions, terms to evaluate and assertions.
 
 use rewriting::{Symbol, SymbolKind};
 use rustc_hash::FxHashSet;
-use syntax::{Declaration, Span};
+use syntax::{Declaration, Keyword, Span};
 
 use super::{Kind, Role, Target, occurrences};
 use crate::Db;
@@ -14,7 +14,7 @@ use crate::wording::excerpt;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub name: String,
-    /// [`Kind::Keyword`] for a term to evaluate.
+    /// [`Kind::Keyword`] for a term to evaluate or an assertion.
     pub kind: Kind,
     /// Its signature.
     pub detail: Option<String>,
@@ -33,7 +33,7 @@ pub fn entries(db: &dyn Db, document: Document) -> Vec<Entry> {
             (is_heading && listed.insert(function.clone()))
                 .then(|| function_entry(db, document, function))?
         }
-        None => type_entry(db, block[0]).or_else(|| start_entry(db, block[0])),
+        None => type_entry(db, block[0]).or_else(|| term_entry(db, block[0])),
     };
     blocks(db, document).filter_map(entry).collect()
 }
@@ -78,11 +78,16 @@ pub fn function_entry(db: &dyn Db, document: Document, function: &Symbol) -> Opt
     })
 }
 
-pub fn start_entry<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Entry> {
-    let Declaration::Start(start) = parse(db, item) else { return None };
+/// Of a term to evaluate or an assertion.
+pub fn term_entry<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Entry> {
+    let (keyword, term) = match parse(db, item) {
+        Declaration::Start(start) => (start.keyword, &start.term),
+        Declaration::Assertion(assertion) => (Keyword::Assert, &assertion.pattern),
+        _ => return None,
+    };
     let layout = layout(db, item.document(db));
     Some(Entry {
-        name: format!("{} {}", start.keyword.as_str(), excerpt(&start.term, 0)),
+        name: format!("{} {}", keyword.as_str(), excerpt(term, 0)),
         kind: Kind::Keyword,
         detail: None,
         span: layout.span(item),

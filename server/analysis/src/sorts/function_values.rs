@@ -6,7 +6,7 @@ use syntax::{Span, Term};
 
 use super::inference::Inference;
 use super::lowering::wrong_arity;
-use super::mismatch::Mismatch;
+use super::mismatch::{Mismatch, Purpose};
 use crate::names::scope;
 use crate::{Code, Diagnostic};
 
@@ -40,8 +40,15 @@ impl Inference<'_> {
                 if !self.solver.is_function(expected) {
                     self.lacking.push(lacking);
                 } else if let Err(error) = self.solver.unify(&[(expected, found)]) {
-                    let mismatch =
-                        Mismatch { term, index, parent, expected, found, error, is_guard: false };
+                    let mismatch = Mismatch {
+                        term,
+                        index,
+                        parent,
+                        expected,
+                        found,
+                        error,
+                        purpose: Purpose::Other,
+                    };
                     self.report(lacking.declaration, &mismatch);
                 }
             }

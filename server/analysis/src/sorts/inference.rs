@@ -5,10 +5,10 @@ use std::rc::Rc;
 use formats::Format;
 use rewriting::{Name, Operator, Signature, SortId, SortSolver, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{Declaration, Term};
+use syntax::{Assertion, Declaration, Term};
 
 use super::function_values::{Comparison, Lacking};
-use super::mismatch::{Mismatch, describe};
+use super::mismatch::{Mismatch, Purpose, describe};
 use super::overloading::Choice;
 use super::{Typing, typing};
 use crate::names::{Meaning, meaning, scope, truth_sort};
@@ -58,7 +58,9 @@ pub struct Inferred {
 struct Walk<'db, 'a> {
     declaration: usize,
     is_in_pattern: bool,
-    is_in_guard: bool,
+    /// The declaration is a case, so it defines the symbol that it starts with.
+    is_case: bool,
+    purpose: Purpose,
     /// The symbols that an earlier reading chose.
     chosen: &'a [Option<Symbol>],
     variables: FxHashMap<&'db Name, SortId>,
@@ -90,6 +92,23 @@ impl<'db> Inference<'db> {
         second
     }
 
+    /// Checks a `term` of any sort that uses the variables of `pattern`, whose symbols are `chosen`.
+    pub fn under_pattern(
+        db: &'db dyn Db,
+        document: Document,
+        [pattern, term]: [&'db Term; 2],
+        chosen: &[Option<Symbol>],
+    ) -> Self {
+        let mut inference = Self::new(db, document);
+        let mut walk = Walk { chosen, ..Walk::default() };
+        inference.inferred.push(Inferred::default());
+        let sorts = inference.unknowns(1);
+        inference.pattern(pattern, sorts[0], &mut walk);
+        inference.term(term, sorts[1], &mut walk);
+        inference.settle_choices();
+        inference
+    }
+
     /// Shared constructor names stay open until [`Self::settle_choices`].
     pub fn read(&mut self, declaration: &'db Declaration) {
         self.read_with(declaration, &[]);
@@ -116,9 +135,8 @@ impl<'db> Inference<'db> {
         let mut is_pattern_open = false;
         if let Declaration::Case(case) = declaration {
             self.assume_declared_variables(&case.left, &mut walk);
-            walk.is_in_pattern = true;
-            self.term(&case.left, sort, &mut walk);
-            walk.is_in_pattern = false;
+            walk.is_case = true;
+            self.pattern(&case.left, sort, &mut walk);
             // The case applies whatever sorts its left side leaves open, so the right side may not
             // assume more. While signatures are being inferred, those sorts are only not known yet.
             if self.assumptions.is_empty() && !walk.is_vague && !case.left.root().is_variable() {
@@ -135,15 +153,36 @@ impl<'db> Inference<'db> {
             Declaration::Case(case) => {
                 self.term(&case.right, sort, &mut walk);
                 if let Some(guard) = &case.guard {
-                    let truth = Signature::constant(truth_sort(self.db, self.document));
-                    let sort = self.solver.instantiate(&truth)[0];
-                    walk.is_in_guard = true;
-                    self.term(guard, sort, &mut walk);
+                    self.condition(guard, Purpose::Guard, &mut walk);
+                }
+            }
+            // An assertion makes no step, so unlike a case it may be about one instance of a sort.
+            Declaration::Assertion(Assertion { pattern, result, precondition, condition }) => {
+                self.pattern(pattern, sort, &mut walk);
+                if let Some(result) = result {
+                    walk.purpose = Purpose::ResultPattern;
+                    self.pattern(result, sort, &mut walk);
+                }
+                for condition in precondition.iter().chain(condition) {
+                    self.condition(condition, Purpose::Condition, &mut walk);
                 }
             }
             _ => {}
         }
         is_pattern_open
+    }
+
+    fn pattern(&mut self, pattern: &'db Term, sort: SortId, walk: &mut Walk<'db, '_>) {
+        walk.is_in_pattern = true;
+        self.term(pattern, sort, walk);
+        walk.is_in_pattern = false;
+    }
+
+    fn condition(&mut self, condition: &'db Term, purpose: Purpose, walk: &mut Walk<'db, '_>) {
+        let truth = Signature::constant(truth_sort(self.db, self.document));
+        let sort = self.solver.instantiate(&truth)[0];
+        walk.purpose = purpose;
+        self.term(condition, sort, walk);
     }
 
     fn assume_declared_variables(&mut self, pattern: &'db Term, walk: &mut Walk<'db, '_>) {
@@ -210,7 +249,7 @@ impl<'db> Inference<'db> {
                         expected,
                         found,
                         error,
-                        is_guard: walk.is_in_guard,
+                        purpose: walk.purpose,
                     },
                 );
             }
@@ -277,7 +316,7 @@ impl<'db> Inference<'db> {
                 return (None, sorts);
             }
         }
-        let is_being_defined = walk.is_in_pattern && index == 0;
+        let is_being_defined = walk.is_case && walk.is_in_pattern && index == 0;
         let sorts =
             candidates.first().and_then(|symbol| self.instantiate(symbol, is_being_defined));
         walk.is_vague |= sorts.is_none();

@@ -1,18 +1,18 @@
-//! Checks one `case`, `init` or `eval`, and lowers it to symbols if it has no error.
+//! Checks one `case`, `init`, `eval` or `assert`, and lowers it to symbols if it has no error.
 
 use std::sync::Arc;
 
-use formats::Format;
 use rewriting::{Name, Operator, Symbol, SymbolKind};
-use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{Case, Declaration, Identifier, NodeKind, Term, TermNode};
+use rustc_hash::FxHashMap;
+use syntax::{Assertion, Declaration, NodeKind, Term, TermNode};
 
 use super::inference::Inference;
+use super::variables::{assertion_variables, case_variables, start_variables};
 use super::{Typing, plain_start, typing};
 use crate::diagnostic::Remedy;
-use crate::names::{Meaning, features, is_typed, meaning, numeral, too_many};
-use crate::source::{Item, format, parse};
-use crate::wording::{count, nearest};
+use crate::names::{Meaning, features, has_cases, is_typed, meaning, numeral, too_many};
+use crate::source::{Document, Item, format, parse};
+use crate::wording::count;
 use crate::{Code, Db, Diagnostic};
 
 /// For a numeral that is computed with. Reading one takes time quadratic in its length.
@@ -33,7 +33,8 @@ pub struct Checked {
 /// Terms without positions, their nodes in prefix order.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Lowered {
-    /// A case's left side, right side and any guard, or the one term to evaluate.
+    /// A case's left side, right side and any guard, the one term to evaluate, or an assertion's
+    /// patterns and then its conditions.
     pub terms: Vec<Vec<Node>>,
     pub variable_names: Vec<Name>,
 }
@@ -50,32 +51,51 @@ pub fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked {
         return Checked { lowered: Some(lowered.clone()), ..Checked::default() };
     }
     let (document, declaration) = (item.document(db), parse(db, item));
-    let mut checked = Checked::default();
-    match declaration {
+    let diagnostics = match declaration {
         Declaration::Broken(broken) => {
             let error =
                 Diagnostic::new(Code::SyntaxError, broken.error.span, &broken.error.message);
-            checked.diagnostics.push(
-                Diagnostic { help: broken.error.help.clone(), ..error }
-                    .remedy(broken.error.correction.clone().map(Remedy::Replace)),
-            );
-            return checked;
+            let error = Diagnostic { help: broken.error.help.clone(), ..error }
+                .remedy(broken.error.correction.clone().map(Remedy::Replace));
+            return Checked { diagnostics: vec![error], ..Checked::default() };
         }
-        Declaration::Case(case) => {
-            checked.diagnostics = case_variables(case, format(db, document));
-            checked.diagnostics.extend(case.left.0.iter().find_map(operator_in_pattern));
+        Declaration::Case(case) => case_variables(case, format(db, document)),
+        Declaration::Start(start) => start_variables(&start.term, start.keyword.as_str()),
+        Declaration::Assertion(assertion) => {
+            let mut diagnostics = assertion_variables(assertion);
+            diagnostics.extend(never_called(db, document, assertion));
+            diagnostics
         }
-        Declaration::Start(start) => {
-            checked.diagnostics = start_variables(&start.term, start.keyword.as_str())
-        }
-        _ => return checked,
-    }
+        _ => return Checked::default(),
+    };
+    let infer = || Inference::alone(db, document, declaration);
     let terms = declaration.terms();
+    let mut checked =
+        check_terms(db, document, &terms, declaration.pattern_count(), diagnostics, infer);
+    checked.head.take_if(|_| declaration.name().is_none());
+    checked
+}
+
+/// Names, sorts and limits. The first terms are patterns. `diagnostics` are those found so far.
+pub fn check_terms<'db>(
+    db: &'db dyn Db,
+    document: Document,
+    terms: &[&Term],
+    pattern_count: usize,
+    diagnostics: Vec<Diagnostic>,
+    infer: impl FnOnce() -> Inference<'db>,
+) -> Checked {
+    let mut checked = Checked { diagnostics, ..Checked::default() };
+    let (patterns, computed) = terms.split_at(pattern_count);
+    let misplaced = patterns.iter().flat_map(|term| &term.0).find_map(operator_in_pattern);
+    checked
+        .diagnostics
+        .extend(misplaced.or_else(|| arithmetic_on_constants(db, document, computed)));
     let nodes = || terms.iter().flat_map(|term| &term.0);
     let past_limit = |node: &TermNode| {
         too_wide(node)
             .or_else(|| too_many(&node.head, node.arity))
-            .or_else(|| too_long(db, item, node))
+            .or_else(|| too_long(db, document, node))
     };
     if let Some(error) = nodes().find_map(past_limit) {
         checked.diagnostics.push(error);
@@ -83,7 +103,7 @@ pub fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked {
     }
 
     let mut preferred = FxHashMap::default();
-    let in_pattern = if terms.len() > 1 { terms[0].0.len() } else { 0 };
+    let in_pattern = patterns.iter().map(|pattern| pattern.0.len()).sum();
     for (index, node @ TermNode { head, arity, .. }) in
         nodes().enumerate().filter(|(_, node)| node.is_name())
     {
@@ -108,7 +128,7 @@ pub fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked {
         });
     }
     let symbols = if is_typed(db, document) {
-        let inferred = Inference::alone(db, document, declaration).inferred.remove(0);
+        let inferred = infer().inferred.remove(0);
         checked.diagnostics.extend(inferred.errors);
         inferred.symbols
     } else {
@@ -119,23 +139,24 @@ pub fn check<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked {
         };
         nodes().map(symbol).collect()
     };
-    if matches!(declaration, Declaration::Case(case) if case.left.root().is_name()) {
-        checked.head.clone_from(&symbols[0]);
-    }
+    checked.head.clone_from(&symbols[0]);
     if checked.blocked_by.is_none()
         && !checked.diagnostics.iter().any(Diagnostic::breaks_declaration)
     {
-        checked.lowered = Some(Arc::new(lower(&terms, symbols)));
+        checked.lowered = Some(Arc::new(lower(terms, symbols)));
     }
     checked
 }
 
+impl Node {
+    pub fn symbol(&self) -> Option<&Symbol> {
+        if let Self::Symbol(symbol) = self { Some(symbol) } else { None }
+    }
+}
+
 impl Lowered {
     pub fn symbols(&self, side: usize) -> impl Iterator<Item = &Symbol> {
-        self.terms[side].iter().filter_map(|node| match node {
-            Node::Symbol(symbol) => Some(symbol),
-            Node::Variable(_) => None,
-        })
+        self.terms[side].iter().filter_map(Node::symbol)
     }
 
     pub fn is_left_linear(&self) -> bool {
@@ -166,10 +187,44 @@ pub fn wrong_arity(node: &TermNode, declared: usize) -> Diagnostic {
     Diagnostic::new(Code::WrongArity, node.span, message)
 }
 
-fn too_long<'db>(db: &'db dyn Db, item: Item<'db>, node: &TermNode) -> Option<Diagnostic> {
+/// In a case or a start, such an operator turns an untyped file's numerals into numbers. Other
+/// terms have no say in what the program means.
+fn arithmetic_on_constants(db: &dyn Db, document: Document, terms: &[&Term]) -> Option<Diagnostic> {
+    let mut nodes = terms.iter().flat_map(|term| &term.0);
+    let node = nodes.find(|node| node.operator().is_some_and(Operator::takes_integers))?;
+    (!is_typed(db, document) && !features(db, document).has_integer_operators).then(|| {
+        let message = format!(
+            "`{}` needs numbers, and this file's numerals are ordinary constants",
+            node.head.name
+        );
+        Diagnostic::new(Code::SortMismatch, node.head.span, message)
+            .help("they become numbers once the file has a `type`, a `rule`, or arithmetic in a `case`, `init` or `eval`")
+    })
+}
+
+/// An assertion with `=>` is about calls, and only what has cases is ever called.
+fn never_called(db: &dyn Db, document: Document, assertion: &Assertion) -> Option<Diagnostic> {
+    let root @ TermNode { head, arity, .. } = assertion.pattern.root();
+    (assertion.result.is_some() && root.is_name()).then_some(())?;
+    let has_own_diagnostic = match meaning(db, document, head.name.clone(), *arity) {
+        Meaning::Declared(_) => false,
+        Meaning::Implicit(symbol) => {
+            symbol.kind == SymbolKind::Undeclared && is_typed(db, document)
+        }
+        Meaning::Partial(_) | Meaning::WrongArity(_) | Meaning::Broken => true,
+    };
+    (!has_own_diagnostic && !has_cases(db, document, &head.name, *arity)).then(|| {
+        let message = format!("`{}` has no cases, so this assertion is never checked", head.name);
+        Diagnostic::new(Code::IneffectiveAssertion, head.span, message)
+            .note("An assertion with `=>` is about the calls that an evaluation computes.")
+            .help("for a condition on data, write `assert PATTERN { CONDITION }`, with no `=>`")
+    })
+}
+
+fn too_long(db: &dyn Db, document: Document, node: &TermNode) -> Option<Diagnostic> {
     let is_too_long = node.head.name.len() > MAX_DIGITS
         && numeral(&node.head.name).is_some()
-        && features(db, item.document(db)).has_integer_operators;
+        && features(db, document).has_integer_operators;
     let message = || format!("this numeral has more than {MAX_DIGITS} digits");
     is_too_long.then(|| Diagnostic::new(Code::TooLarge, node.span, message()))
 }
@@ -193,7 +248,7 @@ fn operator_in_pattern(node: &TermNode) -> Option<Diagnostic> {
         ),
         operator => (
             format!("a pattern cannot have the operator `{}`", operator.spelling()),
-            "put a variable here, and test it in a guard such as `when $n > 0`",
+            "put a variable here, and test it in a condition such as `$n > 0`: after `when`, or in an assertion's braces",
         ),
     };
     Some(Diagnostic::new(Code::SyntaxError, node.head.span, message).help(help))
@@ -211,93 +266,4 @@ fn lower(terms: &[&Term], symbols: Vec<Option<Symbol>>) -> Lowered {
     };
     let terms = terms.iter().map(|term| term.0.iter().map(&mut lower_node).collect()).collect();
     Lowered { terms, variable_names }
-}
-
-fn case_variables(Case { left, right, guard }: &Case, format: Format) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    if left.root().is_variable() {
-        let error = Diagnostic::new(
-            Code::VariablePattern,
-            left.root().span,
-            "the left side of a case cannot be only a variable",
-        );
-        let help = format!("start it with a function, as in `f(${})`", left.root().head.name);
-        diagnostics.push(error.note("It would fit every term, so no run could end.").help(help));
-    }
-    let mut underscores =
-        variables(left).filter(|variable| variable.name == "_" && format == Format::FunBlocks);
-    if let (Some(first), Some(second)) = (underscores.next(), underscores.next()) {
-        let warning = Diagnostic::new(
-            Code::NotAWildcard,
-            second.span,
-            "`$_` is an ordinary variable, so using it twice asks for equal arguments",
-        );
-        diagnostics.push(
-            warning
-                .related(first.span, "first used here")
-                .help("give each its own name, such as `$any` and `$any2`")
-                .remedy(Remedy::NameWildcards),
-        );
-    }
-    // There, such a variable stands for anything.
-    if matches!(format, Format::Ari | Format::Trs | Format::Itrs) {
-        return diagnostics;
-    }
-    let used = variables(right).chain(guard.iter().flat_map(variables));
-    let bound: FxHashSet<_> = variables(left).map(|variable| &variable.name).collect();
-    for Identifier { name, span } in
-        distinct(used.filter(|variable| !bound.contains(&variable.name)))
-    {
-        let error = Diagnostic::new(
-            Code::UnboundVariable,
-            *span,
-            format!("`${name}` does not occur on the left side, so it has no value"),
-        );
-        let twin =
-            left.0.iter().find(|node| node.is_name() && node.arity == 0 && node.head.name == *name);
-        diagnostics.push(
-            match (
-                twin,
-                nearest(name, bound.iter().copied()).or(bound
-                    .iter()
-                    .copied()
-                    .next()
-                    .filter(|_| bound.len() == 1)),
-            ) {
-                (Some(twin), _) => error
-                    .related(twin.span, "this is a constant")
-                    .help(format!("write `${name}` on the left side too")),
-                (None, Some(nearest)) => error
-                    .help(format!("did you mean `${nearest}`?"))
-                    .remedy(Remedy::Rename(format!("${nearest}"))),
-                (None, None) => error.help("use it on the left side, or put a term in its place"),
-            },
-        );
-    }
-    diagnostics
-}
-
-fn start_variables(term: &Term, keyword: &str) -> Vec<Diagnostic> {
-    let error = |Identifier { name, span }: &Identifier| {
-        Diagnostic::new(
-            Code::UnboundVariable,
-            *span,
-            format!("`${name}` has no value: an `{keyword}` cannot have variables"),
-        )
-        .help("put a term in its place")
-    };
-    distinct(variables(term)).map(error).collect()
-}
-
-fn variables(term: &Term) -> impl Iterator<Item = &Identifier> {
-    term.0.iter().filter(|node| node.is_variable()).map(|node| &node.head)
-}
-
-/// The first use of each of the first few names.
-fn distinct<'a>(
-    names: impl Iterator<Item = &'a Identifier>,
-) -> impl Iterator<Item = &'a Identifier> {
-    const MAX_REPORTED: usize = 8;
-    let mut seen = FxHashSet::default();
-    names.filter(move |identifier| seen.insert(&identifier.name)).take(MAX_REPORTED)
 }

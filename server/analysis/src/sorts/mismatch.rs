@@ -14,12 +14,23 @@ pub struct Mismatch<'a> {
     pub expected: SortId,
     pub found: SortId,
     pub error: SortError,
-    /// `term` is the guard of a case.
-    pub is_guard: bool,
+    pub purpose: Purpose,
+}
+
+/// What the whole of a term is for.
+#[derive(Clone, Copy, Default)]
+pub enum Purpose {
+    #[default]
+    Other,
+    Guard,
+    /// What stands in an assertion's braces.
+    Condition,
+    /// What follows an assertion's `=>`.
+    ResultPattern,
 }
 
 pub fn describe(solver: &SortSolver, mismatch: &Mismatch) -> Diagnostic {
-    let &Mismatch { term, index, parent, expected, found, error, is_guard } = mismatch;
+    let &Mismatch { term, index, parent, expected, found, error, purpose } = mismatch;
     let (span, subject) = (term.0[index].span, excerpt(term, index));
     let mut parameters = Vec::new();
     let sorts = [found, expected].map(|sort| solver.export(sort, &mut parameters));
@@ -59,8 +70,12 @@ pub fn describe(solver: &SortSolver, mismatch: &Mismatch) -> Diagnostic {
             ordinal(place),
             parent.head.name
         ),
-        None if index == 0 && is_guard => format!("a guard must be `{expected}`"),
-        None if index == 0 => format!("this case must give `{expected}`"),
+        None if index == 0 => match purpose {
+            Purpose::Other => format!("this case must give `{expected}`"),
+            Purpose::Guard => format!("a guard must be `{expected}`"),
+            Purpose::Condition => format!("a condition must be `{expected}`"),
+            Purpose::ResultPattern => format!("the call gives `{expected}`"),
+        },
         None => format!("`{expected}` is needed here"),
     };
     let diagnostic = Diagnostic::new(

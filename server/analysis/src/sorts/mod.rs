@@ -12,17 +12,19 @@ mod mismatch;
 mod overloading;
 mod plain;
 mod sketch;
+mod variables;
 
 use rewriting::{Signature, SortName, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 use syntax::Declaration;
 
 pub use self::inference::Inference;
-pub use self::lowering::{Lowered, Node, check};
+pub use self::lowering::{Lowered, Node, check, check_terms};
 pub use self::plain::plain_start;
 pub use self::sketch::{
     SketchedType, SortView, shown_signature, sketched_family, sketched_signature, sketched_types,
 };
+pub use self::variables::unbound;
 use crate::groups::Groups;
 use crate::names::{cases_named, is_typed, scope, truth_sort, undeclared_uses};
 use crate::source::{Document, Item, items, parse};
@@ -80,10 +82,7 @@ pub fn symbol_by_sorts<'db>(db: &'db dyn Db, item: Item<'db>, node: usize) -> Op
     if !is_typed(db, item.document(db)) {
         return SortView::new(db, item).symbol(node).cloned();
     }
-    match check(db, item).lowered.as_ref()?.terms.iter().flatten().nth(node)? {
-        Node::Symbol(symbol) => Some(symbol.clone()),
-        Node::Variable(_) => None,
-    }
+    check(db, item).lowered.as_ref()?.terms.iter().flatten().nth(node)?.symbol().cloned()
 }
 
 /// The errors among functions without a `rule`.

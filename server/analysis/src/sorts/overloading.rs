@@ -4,7 +4,7 @@ use rewriting::{SortId, Symbol, SymbolKind};
 use syntax::Term;
 
 use super::inference::Inference;
-use super::mismatch::Mismatch;
+use super::mismatch::{Mismatch, Purpose};
 use crate::names::scope;
 use crate::wording::quoted_list;
 use crate::{Code, Diagnostic};
@@ -109,7 +109,15 @@ impl<'db> Inference<'db> {
             if let Err(error) = self.solver.unify(&[(expected, found)]) {
                 return self.report(
                     declaration,
-                    &Mismatch { term, index, parent, expected, found, error, is_guard: false },
+                    &Mismatch {
+                        term,
+                        index,
+                        parent,
+                        expected,
+                        found,
+                        error,
+                        purpose: Purpose::Other,
+                    },
                 );
             }
         }

@@ -27,7 +27,7 @@ struct Sketch<'db> {
     indices: FxHashMap<Item<'db>, usize>,
 }
 
-#[derive(Clone, Default, PartialEq, salsa::SalsaValue)]
+#[derive(Clone, PartialEq, salsa::SalsaValue)]
 struct Solution {
     solver: SortSolver,
     assumptions: FxHashMap<Symbol, Assumption>,
@@ -52,14 +52,19 @@ impl<'db> SortView<'db> {
         let document = item.document(db);
         if needs_sketch(db, document) {
             let sketch = sketch(db, document);
-            return Self {
-                solution: Cow::Borrowed(&sketch.solution),
-                declaration: sketch.indices[&item],
-            };
+            if let Some(&declaration) = sketch.indices.get(&item) {
+                return Self { solution: Cow::Borrowed(&sketch.solution), declaration };
+            }
+            // An assertion is read against the sketch, and has no say in it.
+            let mut inference = Inference::new(db, document);
+            inference.solver.clone_from(&sketch.solution.solver);
+            inference.assumptions.clone_from(&sketch.solution.assumptions);
+            inference.read(parse(db, item));
+            inference.settle_choices();
+            return Self { solution: Cow::Owned(Solution::of(inference)), declaration: 0 };
         }
-        let Inference { solver, inferred, .. } = Inference::alone(db, document, parse(db, item));
-        let solution = Solution { solver, declarations: inferred, ..Solution::default() };
-        Self { solution: Cow::Owned(solution), declaration: 0 }
+        let inference = Inference::alone(db, document, parse(db, item));
+        Self { solution: Cow::Owned(Solution::of(inference)), declaration: 0 }
     }
 
     /// Nodes are numbered through the left side and then the right.
@@ -201,17 +206,21 @@ fn sketch<'db>(db: &'db dyn Db, document: Document) -> Sketch<'db> {
     items(db, document).iter().for_each(|&item| infer(&mut inference, item));
 
     inference.settle_choices();
-
-    let Inference { solver, assumptions, inferred: declarations, .. } = inference;
-    let mut builders: FxHashMap<_, BTreeSet<_>> = FxHashMap::default();
-    for symbol in undeclared {
-        let result = solver.find(assumptions[symbol].sorts[symbol.arity]);
-        builders.entry(result).or_default().insert(symbol.clone());
-    }
-    Sketch { solution: Solution { solver, assumptions, declarations, builders }, indices }
+    Sketch { solution: Solution::of(inference), indices }
 }
 
 impl Solution {
+    fn of(Inference { solver, assumptions, inferred: declarations, .. }: Inference) -> Self {
+        let mut builders: FxHashMap<_, BTreeSet<_>> = FxHashMap::default();
+        for (symbol, assumption) in &assumptions {
+            if symbol.kind == SymbolKind::Undeclared {
+                let result = solver.find(assumption.sorts[symbol.arity]);
+                builders.entry(result).or_default().insert(symbol.clone());
+            }
+        }
+        Self { solver, assumptions, declarations, builders }
+    }
+
     /// `sorts` as a signature, in which a sort without a name shows as `{its, constructors}`.
     fn show(&self, sorts: &[SortId], mut parameters: Vec<SortId>) -> Option<String> {
         let signature = self.solver.generalise(sorts, &mut parameters).ok()?;

@@ -34,6 +34,7 @@ pub fn write(mut specification: Specification) -> Written {
     let Declarations { types, mut rules } = declarations(&specification, &names);
     types.iter().for_each(|line| add_line!(text, "{line}"));
 
+    let assertions = assertions(&specification, &names);
     let variables = Renamer::default().name_variables(VARIABLE, system);
     for (symbol, name) in system.symbols().zip(names) {
         let symbol = &mut specification.program.system.entry_mut(symbol).symbol;
@@ -60,6 +61,10 @@ pub fn write(mut specification: Specification) -> Written {
         start_paragraph(&mut text);
         add_line!(text, "{line}");
     }
+    if !assertions.is_empty() {
+        start_paragraph(&mut text);
+    }
+    assertions.iter().for_each(|assertion| add_line!(text, "{assertion}"));
     if !specification.starts.is_empty() {
         start_paragraph(&mut text);
     }
@@ -73,6 +78,23 @@ pub fn write(mut specification: Specification) -> Written {
 pub fn declaration_lines(specification: &Specification) -> Vec<String> {
     let Declarations { types, rules } = declarations(specification, &symbol_names(specification));
     types.into_iter().chain(rules.into_iter().flatten()).collect()
+}
+
+/// With each symbol under its new name.
+fn assertions(specification: &Specification, names: &[Name]) -> Vec<String> {
+    let system = &specification.program.system;
+    let old_names = system.symbols().map(|id| &system.symbol(id).name);
+    let renamed: FxHashMap<_, _> = old_names.zip(names).filter(|(old, new)| old != new).collect();
+    let respell = |assertion: &String| {
+        let mut text = assertion.clone();
+        for (word, is_variable) in syntax::words(assertion).into_iter().rev() {
+            if let Some(name) = renamed.get(&word.name).filter(|_| !is_variable) {
+                text.replace_range(word.span.range(), name);
+            }
+        }
+        text
+    };
+    specification.assertions.iter().map(respell).collect()
 }
 
 struct Declarations {
@@ -175,7 +197,7 @@ fn is_word(name: &str) -> bool {
     !matches!(name, "" | "_") && syntax::name_at(name) == name
 }
 
-/// `eval` and `when` are names wherever a term can start.
+/// `eval`, `assert` and `when` are names wherever a term can start.
 fn is_symbol(name: &str) -> bool {
     (is_word(name) || is_numeral(name)) && !matches!(name, "type" | "rule" | "case" | "init")
 }

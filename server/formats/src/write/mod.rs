@@ -40,6 +40,8 @@ pub struct Specification {
     pub types: Vec<TypeDefinition>,
     /// The terms to evaluate, in the order written.
     pub starts: Vec<Start>,
+    /// As FunBlocks text, since no other format has them. They add nothing to the program.
+    pub assertions: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -107,7 +109,8 @@ pub fn write(
     origin: Origin,
 ) -> Result<Written, String> {
     refusals::check(&specification, target)?;
-    match target {
+    let loses_assertions = target != Target::FunBlocks && !specification.assertions.is_empty();
+    let mut written = match target {
         Target::FunBlocks => Ok(funblocks::write(specification)),
         Target::Rec => rec::write(specification, origin.title),
         Target::Ari => Ok(plain::write_ari(&specification)),
@@ -115,5 +118,9 @@ pub fn write(
         Target::Json => Ok(json::write(&specification)),
         Target::Maude => Ok(maude::write(&specification, origin)),
         Target::Haskell => haskell::write(&specification, origin.title),
+    }?;
+    if loses_assertions {
+        written.notes.push("The assertions are left out: the format has none.".into());
     }
+    Ok(written)
 }
