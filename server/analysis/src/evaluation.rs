@@ -25,8 +25,8 @@ const PREVIEW_WIDTH: usize = 80;
 /// A closed term, ready to be evaluated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evaluation {
-    runnable: Arc<Runnable>,
-    start: TermId,
+    pub(crate) runnable: Arc<Runnable>,
+    pub(crate) start: TermId,
 }
 
 /// Why a term cannot be evaluated.
@@ -170,12 +170,12 @@ fn prepare(db: &dyn Db, document: Document, terms: &[&Lowered]) -> Vec<Evaluatio
     let mut slice = Slice::new(db, document, CaseOrder::AsWritten);
     let starts: Vec<_> = terms.iter().map(|term| slice.term(&term.terms[0])).collect();
     slice.include_reachable(usize::MAX);
-    let runnable = Arc::new(Runnable::new(slice.program, starts.clone()));
+    let runnable = Arc::new(Runnable::new(slice.program, starts.clone(), Vec::new()));
     starts.into_iter().map(|start| Evaluation { runnable: runnable.clone(), start }).collect()
 }
 
 /// What [`blocker`] has answered so far.
-type KnownBlockers<'db> = SymbolCache<Option<&'db Symbol>>;
+pub type KnownBlockers<'db> = SymbolCache<Option<&'db Symbol>>;
 
 fn runnable_term<'db>(
     db: &'db dyn Db,
@@ -187,13 +187,13 @@ fn runnable_term<'db>(
 }
 
 /// A symbol that `term` uses, directly or not, and that has a declaration with an error.
-fn blocking_symbol<'db>(
+pub fn blocking_symbol<'db>(
     db: &'db dyn Db,
     document: Document,
     term: &Lowered,
     known: &mut KnownBlockers<'db>,
 ) -> Option<&'db Symbol> {
-    term.symbols(0).find_map(|symbol| {
+    (0..term.terms.len()).flat_map(|index| term.symbols(index)).find_map(|symbol| {
         known.get_or_insert_with(symbol, || blocker(db, document, symbol.whole().clone()).as_ref())
     })
 }

@@ -6,13 +6,14 @@
 //! 1. `input` and `source`: the text in any format, cut into declarations whose meaning is kept apart from their position.
 //! 2. `names` and `sorts`: what each name stands for, and whether each declaration fits.
 //! 3. `functions`, `function_values` and `slice`: the rules of each function, and programs for the prover and engine.
-//! 4. `proofs` and `evaluation`: what those find, put into words.
+//! 4. `proofs`, `evaluation` and `debugging`: what those find, put into words.
 //! 5. `answers`: diagnostics, hovers, lenses and reports, with their positions.
 //! 6. `navigation` and `editing`: finding one's way in a file, and changing it.
 
 mod answers;
 mod assertions;
 mod code;
+mod debugging;
 mod diagnostic;
 mod editing;
 mod evaluation;
@@ -32,10 +33,13 @@ mod view;
 mod wording;
 mod workspace;
 
-pub use engine::{Limits, MAX_INTEGER_BITS, Reached, Session, Stop, Tuning};
+pub use engine::{
+    Binding, Ending, Failure, Frame, Limits, MAX_INTEGER_BITS, Marks, Reached, Run, RunSlice,
+    RunStep, Session, Stop, Strategy, Subterm, Tuning, Window,
+};
 pub use formats::{Format, read::included_names, write};
 pub use prover::termination::MethodName;
-pub use rewriting::Cancellation;
+pub use rewriting::{Cancellation, Label as TermLabel, RuleId};
 pub use syntax::Span;
 
 pub use crate::answers::{
@@ -43,6 +47,7 @@ pub use crate::answers::{
     ProofPage, ProofSection, Report, StartLens,
 };
 pub use crate::code::{Code, Severity};
+pub use crate::debugging::{CaseSite, Debuggee};
 pub use crate::diagnostic::{Diagnostic, Evidence, EvidenceStep, Label};
 pub use crate::editing::{
     Completion, Completions, Edit, Fix, HintKind, InlayHint, Repair, SignatureHelp, could_match,

@@ -5,15 +5,23 @@
 //! 2. `analysis`: decision trees, and what is known about each function.
 //! 3. `code` and `lower`: the one compiled form, and how functions become it when first called.
 //! 4. `runtime`: memory, and the two tiers that run that form: an interpreter and native code.
+//!
+//! `recording` has the plain evaluator write down its steps, and reads and slices such a run.
 
 mod analysis;
+mod assertion;
 mod code;
 mod lower;
 mod plain;
+mod recording;
 mod runtime;
 mod session;
 mod word;
 
+pub use self::assertion::{Assertion, Failure, Fault};
+pub use self::recording::{
+    Binding, Ending, Frame, Marks, Run, RunSlice, RunStep, Strategy, Subterm, Window,
+};
 pub use self::session::{Reached, Runnable, Session};
 
 /// About five million digits. One product of longer numbers would take seconds, and cannot be
@@ -37,6 +45,7 @@ pub enum Stop {
     /// The system gave less memory than the limit allows.
     NoMemory,
     IntegerLimit,
+    FailedAssertion,
     Cancelled,
 }
 

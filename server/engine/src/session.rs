@@ -3,12 +3,13 @@
 use std::fmt::{self, Display};
 use std::sync::{Arc, OnceLock};
 
-use rewriting::{Cancellation, Printer, Program, TermId, write_term};
+use rewriting::{Cancellation, Printer, Program, System, TermId, write_term};
 
-use crate::plain::{Exported, PlainEvaluator};
+use crate::assertion::watched_symbols;
+use crate::plain::{Code, Machine, NodeId, Template};
 use crate::runtime::{Engine, Halt, HeapTerms};
 use crate::word::Word;
-use crate::{Limits, Stop, Tuning};
+use crate::{Assertion, Failure, Limits, Stop, Tuning};
 
 /// So few take the plain evaluator no time to speak of, and it needs no preparation.
 const MAX_PLAIN_STEPS: u64 = 1_000_000;
@@ -16,9 +17,12 @@ const MAX_PLAIN_STEPS: u64 = 1_000_000;
 /// A program with the closed terms that may be evaluated in it.
 #[derive(Debug)]
 pub struct Runnable {
-    program: Program,
+    pub program: Program,
     starts: Vec<TermId>,
-    plain: OnceLock<PlainEvaluator>,
+    assertions: Vec<Assertion>,
+    /// By symbol, if there are assertions.
+    is_watched: Vec<bool>,
+    code: OnceLock<Code>,
 }
 
 /// Keeps compiled code and memory from one evaluation to the next.
@@ -28,6 +32,7 @@ pub struct Session {
     tuning: Tuning,
     cancellation: Cancellation,
     engine: Result<Engine, Halt>,
+    failure: Option<Failure>,
 }
 
 /// A term that no rule rewrites.
@@ -38,27 +43,38 @@ enum Source<'a> {
     Fast(HeapTerms<'a>, Word),
 }
 
+/// A result of the plain evaluator, with symbols and an arena of its own.
+struct Exported {
+    program: Program,
+    result: TermId,
+    has_divided_by_zero: bool,
+    abandoned_checks: u64,
+}
+
 impl Runnable {
-    pub fn new(program: Program, starts: Vec<TermId>) -> Self {
-        Self { program, starts, plain: OnceLock::new() }
+    /// Each evaluation stops at the first of the `assertions` that fails.
+    pub fn new(program: Program, starts: Vec<TermId>, assertions: Vec<Assertion>) -> Self {
+        let is_watched =
+            if assertions.is_empty() { Vec::new() } else { watched_symbols(&program, &assertions) };
+        Self { program, starts, assertions, is_watched, code: OnceLock::new() }
     }
 
-    fn evaluate_plainly(
-        &self,
-        start: TermId,
-        limits: Limits,
-        cancellation: &Cancellation,
-    ) -> Result<Reached<'static>, Stop> {
-        let plain = self.plain.get_or_init(|| PlainEvaluator::new(&self.program));
-        Ok(Reached(Source::Plain(
-            plain.evaluate(&self.program, start, limits, cancellation)?.into(),
-        )))
+    /// Whether an assertion may be about the evaluation of `start`.
+    pub fn watches(&self, start: TermId) -> bool {
+        let terms = &self.program.terms;
+        let is_watched = |term| terms.symbol(term).is_some_and(|own| self.is_watched[own.index()]);
+        !self.assertions.is_empty() && terms.subterms(start).into_iter().any(is_watched)
+    }
+
+    pub(crate) fn code(&self) -> &Code {
+        self.code.get_or_init(|| Code::compile(&self.program, &self.assertions))
     }
 }
 
 impl PartialEq for Runnable {
     fn eq(&self, other: &Self) -> bool {
-        (&self.program, &self.starts) == (&other.program, &other.starts)
+        (&self.program, &self.starts, &self.assertions)
+            == (&other.program, &other.starts, &other.assertions)
     }
 }
 
@@ -81,7 +97,7 @@ impl Session {
                 cancellation.clone(),
             ),
         };
-        Self { runnable, limits, tuning, cancellation, engine }
+        Self { runnable, limits, tuning, cancellation, engine, failure: None }
     }
 
     /// `start` is one of the runnable's.
@@ -93,19 +109,49 @@ impl Session {
             self.engine =
                 Engine::new(program, starts, self.limits, self.tuning, self.cancellation.clone());
         }
-        let outcome =
-            self.engine.as_mut().map_err(|halt| *halt).and_then(|engine| engine.evaluate(start));
+        let outcome = match &mut self.engine {
+            _ if self.runnable.watches(start) => Err(Halt::Decline),
+            Ok(engine) => engine.evaluate(start),
+            Err(halt) => Err(*halt),
+        };
         match outcome {
             Ok((terms, result)) => Ok(Reached(Source::Fast(terms, result))),
             Err(Halt::Stop(stop)) => Err(stop),
             Err(Halt::Decline) => {
-                self.runnable.evaluate_plainly(start, self.limits, &self.cancellation)
+                let Program { system, terms } = &self.runnable.program;
+                let mut machine =
+                    Machine::new(self.runnable.code(), self.limits, &self.cancellation);
+                machine.load(&Template::new(terms, start, Default::default(), 0), &[]);
+                let outcome = machine.run();
+                let breach = machine.monitor.as_ref().and_then(|own| own.breach.as_ref());
+                self.failure = breach.map(|own| own.describe(&machine.heap, system));
+                Ok(Reached::export(machine, outcome?, system))
             }
         }
+    }
+
+    /// After [`Stop::FailedAssertion`].
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
     }
 }
 
 impl Reached<'_> {
+    pub(crate) fn export(machine: Machine, root: NodeId, system: &System) -> Self {
+        let (program, result) = machine.heap.export(root, system);
+        Self(Source::Plain(Box::new(Exported {
+            program,
+            result,
+            has_divided_by_zero: machine.has_divided_by_zero,
+            abandoned_checks: machine.monitor.map_or(0, |own| own.abandoned_checks),
+        })))
+    }
+
+    /// How many checks of assertions ran out of steps.
+    pub fn abandoned_checks(&self) -> u64 {
+        if let Source::Plain(own) = &self.0 { own.abandoned_checks } else { 0 }
+    }
+
     /// The number of symbols in it, at most `u32::MAX`.
     pub fn size(&self) -> usize {
         match &self.0 {

@@ -25,6 +25,7 @@ pub fn describe_stop(stop: Stop, limits: Limits) -> String {
         ),
         Stop::NoMemory => "the system has no more memory to give".into(),
         Stop::IntegerLimit => format!("it needs a number of more than {MAX_INTEGER_BITS} bits"),
+        Stop::FailedAssertion => "an assertion failed".into(),
         Stop::Cancelled => "it was stopped".into(),
     }
 }

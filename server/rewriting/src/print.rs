@@ -15,6 +15,11 @@ pub trait TermStore {
 
     fn label(&self, term: Self::Term) -> Label<'_>;
     fn argument(&self, term: Self::Term, index: usize) -> Self::Term;
+
+    /// Called as each term is written, after its label is asked for. Gives what goes around it.
+    fn enter(&self, _term: Self::Term) -> Option<[&'static str; 2]> {
+        None
+    }
 }
 
 /// What a term starts with.
@@ -125,6 +130,10 @@ pub fn write_term<S: TermStore>(
             return write!(out, "{text}…");
         }
         let (label, room) = (store.label(term), width - length);
+        if let Some([before, after]) = store.enter(term) {
+            text.push_str(before);
+            pending.push(Piece::Text(after));
+        }
         length += 2;
         let name = match &label {
             Label::Variable(name) => {

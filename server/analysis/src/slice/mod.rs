@@ -64,6 +64,13 @@ impl<'db> Slice<'db> {
         }
     }
 
+    /// One that goes on from a program that was built for Evaluate, and keeps its symbols' ids.
+    pub fn extending(db: &'db dyn Db, document: Document, program: Program) -> Self {
+        let ids =
+            program.system.symbols().map(|id| (program.system.symbol(id).clone(), id)).collect();
+        Self { program, ids, ..Self::new(db, document, CaseOrder::AsWritten) }
+    }
+
     /// Adds the cases of `function`.
     pub fn include(&mut self, function: &Symbol) -> SymbolId {
         let id = self.symbol(function);

@@ -1,13 +1,14 @@
 //! The term being evaluated: a graph whose nodes are rewritten in place, so work is shared.
 
-use rewriting::{BigInt, Program, Symbol, SymbolEntry, SymbolId, System, TermId};
+use num_traits::ToPrimitive;
+use rewriting::{BigInt, Label, Program, Symbol, SymbolEntry, SymbolId, System, TermId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The symbol of each integer that the program has no numeral for.
 const COMPUTED: SymbolId = SymbolId(u32::MAX);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(u32);
+pub struct NodeId(pub u32);
 
 /// How far a node is computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +27,20 @@ pub struct Heap {
     arguments: Vec<NodeId>,
     integers: Vec<BigInt>,
     integer_bytes: usize,
+    trial: Option<Trial>,
+}
+
+/// What it takes to put the heap back as it was.
+struct Trial {
+    cells: usize,
+    arguments: usize,
+    integers: usize,
+    integer_bytes: usize,
+    overwritten: Vec<(NodeId, Cell)>,
 }
 
 #[derive(Clone, Copy)]
-enum Cell {
+pub enum Cell {
     Node(Node),
     /// An index into the integers.
     Integer(u32),
@@ -38,7 +49,7 @@ enum Cell {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+pub struct Node {
     symbol: SymbolId,
     stage: Stage,
     first_argument: u32,
@@ -73,17 +84,63 @@ impl Heap {
         }
     }
 
-    pub fn forward(&mut self, from: NodeId, to: NodeId) {
-        self.cells[from.index()] = Cell::Forward(to);
+    /// A new node with the symbol and stage of `id`.
+    pub fn duplicate(&mut self, id: NodeId, arguments: &[NodeId]) -> NodeId {
+        self.allocate(self.symbol(id), self.stage(id), arguments.iter().copied())
+    }
+
+    /// Nodes are numbered in the order in which they were made.
+    pub fn node_count(&self) -> u32 {
+        self.cells.len() as u32
+    }
+
+    /// Gives what was there.
+    pub fn forward(&mut self, from: NodeId, to: NodeId) -> Cell {
+        self.replace(from, Cell::Forward(to))
+    }
+
+    pub fn replace(&mut self, id: NodeId, cell: Cell) -> Cell {
+        let old = std::mem::replace(&mut self.cells[id.index()], cell);
+        if let Some(trial) = self.trial.as_mut().filter(|trial| id.index() < trial.cells) {
+            trial.overwritten.push((id, old));
+        }
+        old
+    }
+
+    /// From here on it is as if work were done on a copy, at no cost for what is left alone.
+    pub fn begin_trial(&mut self) {
+        self.trial = Some(Trial {
+            cells: self.cells.len(),
+            arguments: self.arguments.len(),
+            integers: self.integers.len(),
+            integer_bytes: self.integer_bytes,
+            overwritten: Vec::new(),
+        });
+    }
+
+    pub fn undo_trial(&mut self) {
+        let trial = self.trial.take().expect("a trial has begun");
+        trial.overwritten.into_iter().rev().for_each(|(id, cell)| self.cells[id.index()] = cell);
+        self.cells.truncate(trial.cells);
+        self.arguments.truncate(trial.arguments);
+        self.integers.truncate(trial.integers);
+        self.integer_bytes = trial.integer_bytes;
+    }
+
+    /// As [`Self::resolve`], without making the way shorter for the next time.
+    pub fn follow(&self, mut id: NodeId) -> NodeId {
+        while let Cell::Forward(next) = self.cells[id.index()] {
+            id = next;
+        }
+        id
     }
 
     /// The node that `id` has been rewritten to. The other accessors need such an id.
     pub fn resolve(&mut self, mut id: NodeId) -> NodeId {
-        let mut end = id;
-        while let Cell::Forward(next) = self.cells[end.index()] {
-            end = next;
-        }
-        while let Cell::Forward(next) = self.cells[id.index()] {
+        let end = self.follow(id);
+        while let Cell::Forward(next) = self.cells[id.index()]
+            && next != end
+        {
             self.forward(id, end);
             id = next;
         }
@@ -99,13 +156,27 @@ impl Heap {
     }
 
     pub fn advance(&mut self, id: NodeId, stage: Stage) {
-        self.cells[id.index()] = Cell::Node(Node { stage, ..self.node(id) });
+        self.replace(id, Cell::Node(Node { stage, ..self.node(id) }));
     }
 
     /// Resolved, or `None` past the last argument.
     pub fn argument(&mut self, id: NodeId, index: usize) -> Option<NodeId> {
-        let argument = *self.arguments[self.node(id).arguments()].get(index)?;
+        let argument = *self.links(id).get(index)?;
         Some(self.resolve(argument))
+    }
+
+    /// Its arguments as they were when it was made, not resolved.
+    pub fn links(&self, id: NodeId) -> &[NodeId] {
+        &self.arguments[self.node(id).arguments()]
+    }
+
+    pub fn label<'s>(&self, id: NodeId, system: &'s System) -> Label<'s> {
+        match self.integer(id) {
+            Some(value) => Label::Integer(
+                value.to_i64().map_or_else(|| value.to_string(), |small| small.to_string()),
+            ),
+            None => Label::Symbol(system.symbol(self.symbol(id)), self.links(id).len()),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -210,7 +281,7 @@ impl Node {
 }
 
 impl NodeId {
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }

@@ -44,9 +44,9 @@ impl Machine<'_> {
             }
             (_, Some(truth), None) => !truth,
             (_, truth, _) if truth == operator.deciding_truth() => {
-                return Ok(Progress::Gives(left));
+                return Ok(Progress::Gives(self.heap.links(call)[0]));
             }
-            (_, _, Some(right)) => return Ok(Progress::Gives(right)),
+            (_, _, Some(_)) => return Ok(Progress::Gives(self.heap.links(call)[1])),
         };
         Ok(Progress::Gives(self.constant(self.code.symbol_of_truth(truth))))
     }
@@ -80,16 +80,20 @@ impl Machine<'_> {
             Some(Computed::Truth(truth)) => {
                 Progress::Gives(self.constant(self.code.symbol_of_truth(truth)))
             }
-            // Patterns, and cases of their own, know the program's numerals by their symbols.
-            Some(Computed::Integer(value)) => Progress::Gives(match self.code.numeral(&value) {
-                Some(symbol) => self.constant(symbol),
-                None => self.heap.allocate_integer(value),
-            }),
+            Some(Computed::Integer(value)) => Progress::Gives(self.number(value)),
             None => {
                 self.has_divided_by_zero = true;
                 Progress::Stuck
             }
         })
+    }
+
+    /// Patterns, and cases of their own, know the program's numerals by their symbols.
+    pub fn number(&mut self, value: BigInt) -> NodeId {
+        match self.code.numeral(&value) {
+            Some(symbol) => self.constant(symbol),
+            None => self.heap.allocate_integer(value),
+        }
     }
 
     fn integer(&self, node: NodeId) -> Option<&BigInt> {
