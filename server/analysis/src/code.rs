@@ -57,6 +57,7 @@ codes! {
     NonJoinablePair "non-joinable-pair" Warning,
     ConfluenceUnknown "confluence-unknown" Information,
     IneffectiveAssertion "ineffective-assertion" Warning,
+    FailedAssertion "failed-assertion" Error,
     MissingDollar "missing-dollar" Hint,
     IneffectiveAllow "ineffective-allow" Hint,
 }
@@ -78,7 +79,7 @@ impl Code {
     /// As an error, it leaves a declaration without a meaning, and so cannot be silenced.
     pub(crate) fn breaks_declaration(self) -> bool {
         self.severity() == Severity::Error
-            && !matches!(self, Self::NonTermination | Self::NonConfluence)
+            && !matches!(self, Self::NonTermination | Self::NonConfluence | Self::FailedAssertion)
     }
 
     /// Whether allowing this code allows `other` too.

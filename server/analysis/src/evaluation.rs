@@ -8,6 +8,7 @@ use rewriting::{Cancellation, Operator, Symbol, SymbolKind, TermId};
 use rustc_hash::FxHashMap;
 use syntax::{Keyword, Span};
 
+use crate::debugging::{Wording, add_assertions};
 use crate::functions::{call_graph, definition, is_function, rules};
 use crate::names::{features, headers, is_of_broken_type, is_typed, scope};
 use crate::slice::{CaseOrder, Slice};
@@ -27,6 +28,8 @@ const PREVIEW_WIDTH: usize = 80;
 pub struct Evaluation {
     pub(crate) runnable: Arc<Runnable>,
     pub(crate) start: TermId,
+    /// One for each of the runnable's assertions.
+    pub(crate) wordings: Arc<[Wording]>,
 }
 
 /// Why a term cannot be evaluated.
@@ -63,6 +66,11 @@ pub fn starts(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
     let is_start =
         |&item: &Item| matches!(parse(db, item).keyword(), Some(Keyword::Init | Keyword::Eval));
     items(db, document).iter().copied().filter(is_start).collect()
+}
+
+pub fn is_init(db: &dyn Db, document: Document, span: Span) -> bool {
+    let found = layout(db, document).item_at(span.start);
+    found.is_some_and(|(item, _)| parse(db, item).keyword() == Some(Keyword::Init))
 }
 
 /// Each `init` after the first, with the first.
@@ -103,7 +111,7 @@ pub fn guest_evaluation(
     let errors: Vec<_> =
         check(db, item).diagnostics.iter().filter(|d| d.breaks_declaration()).cloned().collect();
     match runnable_term(db, item, &mut KnownBlockers::default()) {
-        Some(term) => Ok(prepare(db, document, &[term]).remove(0)),
+        Some(term) => Ok(prepare(db, document, &[term], Assertions::Checked).remove(0)),
         None if errors.is_empty() => Err(refusal(db, item)),
         None => Err(Refusal::Invalid(errors)),
     }
@@ -111,7 +119,7 @@ pub fn guest_evaluation(
 
 /// In the file, such an operator would turn the numerals into numbers. From outside it cannot, as
 /// the file has been read already.
-fn arithmetic_on_constants<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Diagnostic> {
+pub fn arithmetic_on_constants<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Diagnostic> {
     let document = item.document(db);
     (!is_typed(db, document) && !features(db, document).has_integer_operators).then_some(())?;
     let mut nodes = parse(db, item).terms().into_iter().flat_map(|term| &term.0);
@@ -151,7 +159,7 @@ pub fn previews(db: &dyn Db, document: Document) -> Vec<Option<String>> {
 #[salsa::tracked(returns(copy))]
 pub fn evaluation_ends(db: &dyn Db, document: Document, term: Arc<Lowered>) -> bool {
     blocking_symbol(db, document, &term, &mut KnownBlockers::default()).is_none()
-        && prepare(db, document, &[&term])[0].glance().is_some()
+        && prepare(db, document, &[&term], Assertions::Ignored)[0].glance().is_some()
 }
 
 /// For each of the [`starts`], its evaluation unless an error blocks it.
@@ -160,18 +168,41 @@ pub fn prepared_starts(db: &dyn Db, document: Document) -> Vec<Option<Evaluation
     let mut known = KnownBlockers::default();
     let terms: Vec<_> =
         starts(db, document).iter().map(|&item| runnable_term(db, item, &mut known)).collect();
-    let mut evaluations =
-        prepare(db, document, &terms.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
+    let mut evaluations = prepare(
+        db,
+        document,
+        &terms.iter().flatten().copied().collect::<Vec<_>>(),
+        Assertions::Checked,
+    )
+    .into_iter();
     terms.iter().map(|term| term.and_then(|_| evaluations.next())).collect()
 }
 
-/// The terms share one compiled program, which has only what they can reach.
-fn prepare(db: &dyn Db, document: Document, terms: &[&Lowered]) -> Vec<Evaluation> {
+#[derive(PartialEq)]
+enum Assertions {
+    Checked,
+    Ignored,
+}
+
+/// The terms share one compiled program, which has only what they and the assertions can reach.
+fn prepare(
+    db: &dyn Db,
+    document: Document,
+    terms: &[&Lowered],
+    assertions: Assertions,
+) -> Vec<Evaluation> {
     let mut slice = Slice::new(db, document, CaseOrder::AsWritten);
     let starts: Vec<_> = terms.iter().map(|term| slice.term(&term.terms[0])).collect();
+    let (assertions, wordings) = match assertions {
+        Assertions::Checked => add_assertions(db, document, &mut slice),
+        Assertions::Ignored => Default::default(),
+    };
     slice.include_reachable(usize::MAX);
-    let runnable = Arc::new(Runnable::new(slice.program, starts.clone(), Vec::new()));
-    starts.into_iter().map(|start| Evaluation { runnable: runnable.clone(), start }).collect()
+    let runnable = Arc::new(Runnable::new(slice.program, starts.clone(), assertions));
+    let wordings = Arc::<[_]>::from(wordings);
+    let evaluation =
+        |start| Evaluation { runnable: runnable.clone(), start, wordings: wordings.clone() };
+    starts.into_iter().map(evaluation).collect()
 }
 
 /// What [`blocker`] has answered so far.

@@ -47,7 +47,7 @@ pub use crate::answers::{
     ProofPage, ProofSection, Report, StartLens,
 };
 pub use crate::code::{Code, Severity};
-pub use crate::debugging::{CaseSite, Debuggee};
+pub use crate::debugging::{CaseSite, Debuggee, Probe};
 pub use crate::diagnostic::{Diagnostic, Evidence, EvidenceStep, Label};
 pub use crate::editing::{
     Completion, Completions, Edit, Fix, HintKind, InlayHint, Repair, SignatureHelp, could_match,

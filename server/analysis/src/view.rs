@@ -93,6 +93,11 @@ impl<'db> View<'db> {
         evaluation::start_evaluations(self.db, self.document)
     }
 
+    /// Of the declaration at `span`.
+    pub fn is_init(self, span: Span) -> bool {
+        evaluation::is_init(self.db, self.document, span)
+    }
+
     /// Of a term that is not in the document, but may use all that is.
     pub fn evaluation_of(self, term: &str) -> Result<Evaluation, Refusal> {
         evaluation::guest_evaluation(self.db, self.document, term)

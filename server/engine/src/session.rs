@@ -102,6 +102,7 @@ impl Session {
 
     /// `start` is one of the runnable's.
     pub fn evaluate(&mut self, start: TermId) -> Result<Reached<'_>, Stop> {
+        self.failure = None;
         // What a runaway evaluation has touched is given back before the next one.
         if self.engine.as_ref().is_ok_and(Engine::is_used_up) {
             self.engine = Err(Halt::Decline);

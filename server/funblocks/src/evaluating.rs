@@ -4,6 +4,9 @@ use analysis::{Input, Limits, MAX_INTEGER_BITS, Refusal, Span, Stop};
 
 pub const DEFAULT_LIMITS: Limits = Limits { steps: None, memory: 1 << 30 };
 
+/// For a run that is recorded. The steps in guards count too.
+pub const RECORDING_LIMITS: Limits = Limits { steps: Some(4_000_000), ..DEFAULT_LIMITS };
+
 /// Sharing lets a short run have a result that no disk could hold.
 pub const MAX_RESULT_SYMBOLS: usize = 1_000_000_000;
 
@@ -47,12 +50,13 @@ pub fn describe_refusal(input: &Input, refusal: &Refusal) -> String {
 
 /// The start of a declaration's first line, without its comment.
 pub fn excerpt(input: &Input, span: Span) -> String {
+    excerpt_of_width(input, span, EXCERPT_CHARS)
+}
+
+pub fn excerpt_of_width(input: &Input, span: Span, chars: usize) -> String {
     let declaration = input.text().byte_slice(span.range());
-    let first_line: String = declaration
-        .chars()
-        .take_while(|c| !c.is_control() || *c == '\t')
-        .take(EXCERPT_CHARS)
-        .collect();
+    let first_line: String =
+        declaration.chars().take_while(|c| !c.is_control() || *c == '\t').take(chars).collect();
     let comment = input.format().comment_marker().and_then(|marker| first_line.find(marker));
     let code = first_line[..comment.unwrap_or(first_line.len())].trim_end();
     format!("{code}{}", if code.len() < declaration.len_bytes() { " …" } else { "" })

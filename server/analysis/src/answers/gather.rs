@@ -9,6 +9,7 @@ use syntax::{Declaration, Span};
 
 use super::allow::{Allowances, Owner};
 use super::summary::{caveat_clause, describe_obstacle};
+use crate::debugging::failed_assertions;
 use crate::evaluation::{evaluation_ends, extra_inits};
 use crate::functions::{call_graph, definition, heading};
 use crate::names::{Site, headers, name_warnings, scope};
@@ -30,6 +31,8 @@ pub fn diagnostics(db: &dyn Db, document: Document) -> Vec<Reported> {
     let mut found = front_end_diagnostics(db, document);
     found.extend(placed_name_warnings(db, document));
     found.extend(findings(db, document));
+    let failures = failed_assertions(db, document).into_iter();
+    found.extend(failures.map(|(item, error)| (error, vec![Owner::of(db, item)])));
     let allowances = Allowances::read(db, layout(db, document));
     found.extend(allowances.hints.iter().map(|hint| (hint.clone(), Vec::new())));
     let report = |(diagnostic, owners): Owned| Reported {

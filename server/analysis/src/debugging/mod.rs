@@ -1,9 +1,14 @@
 //! Looking into an evaluation: its recorded run, and where in the file each step comes from.
 
+mod failures;
+mod probes;
+
 use engine::{Limits, Run, Strategy};
 use rewriting::{Cancellation, RuleId};
 use syntax::{Declaration, Span};
 
+pub use self::failures::{Wording, add_assertions, failed_assertions};
+pub use self::probes::Probe;
 use crate::functions::definition;
 use crate::source::{Document, Item, layout, parse};
 use crate::{Db, Evaluation, View};

@@ -1,16 +1,13 @@
 //! `funblocks eval`
 
-use std::fmt::{self, Display};
 use std::time::Instant;
 
-use analysis::{Cancellation, Evaluation, Format, Input, Limits, Refusal, Session, Span, Tuning};
+use analysis::{Cancellation, Evaluation, Limits, Session, Tuning};
 
 use super::progress::{Progress, statistics};
-use super::render::Renderer;
+use super::terms::{Subject, fail, subjects};
 use super::{EvalArguments, Status, output};
-use crate::evaluating::{
-    DEFAULT_LIMITS, DIVISION_BY_ZERO, MAX_RESULT_SYMBOLS, describe_refusal, describe_stop,
-};
+use crate::evaluating::{DEFAULT_LIMITS, MAX_RESULT_SYMBOLS};
 
 pub fn run(arguments: &EvalArguments) -> Status {
     let (started, progress) = (Instant::now(), Progress::start());
@@ -25,27 +22,11 @@ pub fn run(arguments: &EvalArguments) -> Status {
         Err(message) => return output::complain(message),
     };
     let mut workspace = output::last_workspace();
-    let document = workspace.open(source.clone());
-    let view = workspace.view(document);
-    let evaluations = match &arguments.term {
-        Some(term) => vec![(None, view.evaluation_of(term))],
-        None => view.evaluations().into_iter().map(|(span, own)| (Some(span), own)).collect(),
+    let document = workspace.open(source);
+    let evaluations = match subjects(workspace.view(document), arguments.term.as_deref()) {
+        Ok(evaluations) => evaluations,
+        Err(status) => return status,
     };
-    let errors = view.errors();
-    output::print_error(Renderer::new(&source).render_all(&errors));
-    if evaluations.is_empty() {
-        let absence = match source.format() {
-            Format::FunBlocks => "no `init` and no `eval`. Add one",
-            // The error may be what hides its terms.
-            _ if !errors.is_empty() => return Status::Failure,
-            _ => "no term to evaluate. Choose another file",
-        };
-        output::print_error(format_args!(
-            "{} has {absence}, or name a term after the file.\n",
-            source.file_name(0)
-        ));
-        return if errors.is_empty() { Status::Success } else { Status::Failure };
-    }
     let limits = Limits {
         steps: arguments.max_steps,
         memory: arguments.max_memory.unwrap_or(DEFAULT_LIMITS.memory),
@@ -55,18 +36,26 @@ pub fn run(arguments: &EvalArguments) -> Status {
     if evaluations.len() > 1 {
         output::keep_flushing();
     }
-    let evaluate = |(span, evaluation): (_, Result<Evaluation, Refusal>)| match evaluation {
-        Ok(evaluation) => {
-            let new = || evaluation.session(limits, Tuning::default(), &Cancellation::default());
-            let session = session.get_or_insert_with(new);
-            print_result(subject(&source, span), &evaluation, session, limits, &progress)
+    let mut status = Status::Success;
+    for (subject, evaluation) in evaluations {
+        status = status.max(match evaluation {
+            Ok(evaluation) => {
+                let new =
+                    || evaluation.session(limits, Tuning::default(), &Cancellation::default());
+                print_result(
+                    subject,
+                    &evaluation,
+                    session.get_or_insert_with(new),
+                    limits,
+                    &progress,
+                )
+            }
+            Err(refusal) => subject.refuse(&refusal),
+        });
+        if session.as_ref().is_some_and(|own| own.failure().is_some()) {
+            break;
         }
-        Err(refusal) => {
-            let reason = describe_refusal(&source, &refusal);
-            fail(&format!("cannot evaluate {}: {reason}", subject(&source, span)))
-        }
-    };
-    let status = evaluations.into_iter().map(evaluate).fold(Status::Success, Status::max);
+    }
     let status = status.max(output::flush());
     if arguments.stats {
         output::print_error(statistics(reading, started.elapsed() - reading));
@@ -74,41 +63,32 @@ pub fn run(arguments: &EvalArguments) -> Status {
     status
 }
 
-/// What messages call a term. Its line is looked up only if one does.
-fn subject(source: &Input, span: Option<Span>) -> impl Display {
-    fmt::from_fn(move |out| {
-        let Some(Span { start, .. }) = span else { return out.write_str("the term") };
-        let (file, (line, _)) = (source.file_at(start), source.line_and_column(start));
-        write!(out, "the term at {}:{line}", source.file_name(file))
-    })
-}
-
 fn print_result(
-    subject: impl Display,
+    subject: Subject,
     evaluation: &Evaluation,
     session: &mut Session,
     limits: Limits,
     progress: &Progress,
 ) -> Status {
     match progress.during(|| evaluation.run(session)) {
-        Ok(result) if result.size() > MAX_RESULT_SYMBOLS => fail(&format!(
+        Ok(result) if result.size() > MAX_RESULT_SYMBOLS => fail(format_args!(
             "the result of {subject} has more than {MAX_RESULT_SYMBOLS} symbols, too many to print"
         )),
         Ok(result) => {
             let status = output::print_soon(format_args!("{}\n", result.display(usize::MAX)));
             if result.has_divided_by_zero() {
-                output::try_to_flush();
-                output::print_error(format_args!("note: in {subject}, {DIVISION_BY_ZERO}\n"));
+                subject.note_division_by_zero();
+            }
+            if let count @ 1.. = result.abandoned_checks() {
+                subject.note(format_args!(
+                    "not every check of an assertion was finished: {count} ran out of steps"
+                ));
             }
             status
         }
-        Err(stop) => fail(&format!("gave up on {subject}: {}", describe_stop(stop, limits))),
+        Err(stop) => match session.failure() {
+            Some(failure) => subject.report_failure(evaluation, failure),
+            None => subject.give_up(stop, limits),
+        },
     }
-}
-
-fn fail(message: &str) -> Status {
-    // The message comes after the results so far.
-    output::try_to_flush();
-    output::complain(message);
-    Status::Failure
 }

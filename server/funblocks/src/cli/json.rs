@@ -24,7 +24,7 @@ struct Related {
 }
 
 #[derive(Serialize)]
-struct Range {
+pub struct Range {
     file: String,
     line: usize,
     column: usize,
@@ -45,7 +45,7 @@ impl JsonDiagnostic {
 }
 
 impl Range {
-    fn new(source: &Input, span: Span) -> Self {
+    pub fn new(source: &Input, span: Span) -> Self {
         let ((line, column), (end_line, end_column)) =
             (source.line_and_column(span.start), source.line_and_column(span.end));
         let file = source.file_name(source.file_at(span.start)).to_owned();

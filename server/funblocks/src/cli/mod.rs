@@ -11,7 +11,9 @@ mod output;
 mod progress;
 mod proving;
 mod render;
+mod runs;
 mod saving;
+mod terms;
 mod verdict;
 
 use std::path::PathBuf;
@@ -42,6 +44,10 @@ enum Command {
     Check(CheckArguments),
     /// Print the result of each `init` and `eval`, or of one term
     Eval(EvalArguments),
+    /// Print each step of an evaluation, with its case and its bindings
+    Trace(runs::TraceArguments),
+    /// Print only the steps and the data that a part of the result, or a failed assertion, came from
+    Slice(runs::SliceArguments),
     /// Answer YES, NO or MAYBE: does every sequence of steps end?
     Termination(TerminationArguments),
     /// Answer YES, NO or MAYBE: is each result the same in every order of steps?
@@ -222,6 +228,8 @@ pub fn run() -> ExitCode {
         Command::Confluence(VerdictArguments { program, options }) => {
             verdict::run(&program, &options, Property::Confluence, Inquiry::default())
         }
+        Command::Trace(arguments) => runs::trace(&arguments),
+        Command::Slice(arguments) => runs::slice(&arguments),
         Command::Complete(program) => complete::run(&program),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Init(program) => checker::init(&program),

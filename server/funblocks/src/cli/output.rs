@@ -1,13 +1,13 @@
 //! Standard output and error: colour only on a terminal, and a closed pipe is no error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::io::{self, BufWriter, ErrorKind, Stdout, StdoutLock, Write};
 use std::mem::ManuallyDrop;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use analysis::Workspace;
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice};
 
 use super::Status;
 
@@ -26,8 +26,16 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Status {
 
 /// For a program's own text, of which no byte may be taken for a colour and removed.
 pub fn print_verbatim(text: impl Display) -> Status {
-    let mut out = BufWriter::new(io::stdout().lock());
-    status_of(write!(out, "{text}").and_then(|()| out.flush()))
+    print_bytes(|out| write!(out, "{text}"))
+}
+
+pub fn print_bytes(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Status {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    status_of(write(&mut out).and_then(|()| out.flush()))
+}
+
+pub fn has_colours() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// Like [`print_verbatim`], for many short texts, where a write for each would take longer than

@@ -38,7 +38,7 @@ impl File<'_> {
         let line = self.positions.whole_lines(Range { start: position, end: position });
         let starts = self.view.evaluations().into_iter();
         let nearest = starts.min_by_key(|(span, _)| {
-            (!span.touches(offset), !span.overlaps(line), input.text().byte(span.start) != b'i')
+            (!span.touches(offset), !span.overlaps(line), !self.view.is_init(*span))
         });
         let (span, evaluation) = nearest.ok_or("this file has no `init` and no `eval`")?;
         Ok((excerpt(input, span), evaluation.map_err(|refusal| describe_refusal(input, &refusal))?))
@@ -93,7 +93,10 @@ pub async fn run(
                     sender.send(Ok(Shown { lens, message, reply, symbols, has_divided_by_zero }));
                 keeper.keep(&result.display(usize::MAX));
             }
-            Err(stop) => drop(sender.send(Err(stop))),
+            Err(stop) => {
+                let failure = session.failure().map(|own| evaluation.describe(own));
+                let _ = sender.send(Err((stop, failure)));
+            }
         }
     });
     let outcome = outcome.await.map_err(|_| Error::internal_error())?;
@@ -112,8 +115,11 @@ pub async fn run(
             announce(shared, &name, &shown, &offer).await;
             Ok(Some(shown.reply))
         }
-        Err(stop) => {
-            let message = format!("Gave up on {name}: {}.", describe_stop(stop, limits));
+        Err((stop, failure)) => {
+            let message = match failure {
+                Some(failure) => format!("An assertion fails in {name}: {failure}."),
+                None => format!("Gave up on {name}: {}.", describe_stop(stop, limits)),
+            };
             shared.client.show_message(MessageType::Warning, message).await;
             Ok(None)
         }
