@@ -17,6 +17,10 @@ const TUNINGS: [Tuning; 4] = [
 ];
 const WIDTH: usize = 20_000;
 
+/// Too long for the heap.
+const LONG_NUMERAL: &str = "99999999999999999999999999999999999999999999999999999999999999999999999999999999\
+                            99999999999999999999999999999999999999999999999999999999999999999999999999999999";
+
 const PRELUDE: &str = "type Nat :: z | s Nat
 type List :: nil | cons Nat List
 rule if :: Bool -> $a -> $a => $a
@@ -93,6 +97,7 @@ fn forms(sort: Sort) -> &'static [Form] {
             ("288230376151711743", &[]),
             ("(-288230376151711744)", &[]),
             ("100000000000000000000", &[]),
+            (LONG_NUMERAL, &[]),
             ("(# + #)", &[Int, Int]),
             ("(# - #)", &[Int, Int]),
             ("(# * #)", &[Int, Int]),

@@ -67,7 +67,7 @@ pub fn active_subterms(term: &Term) -> Vec<&Term> {
     std::iter::once(term).chain(active_arguments(term).iter().flat_map(active_subterms)).collect()
 }
 
-fn active_arguments(term: &Term) -> &[Term] {
+pub fn active_arguments(term: &Term) -> &[Term] {
     &term.1[..if is_lazy(term) { 1 } else { term.1.len() }]
 }
 
@@ -110,6 +110,34 @@ impl Program {
             }
         }
         successors
+    }
+
+    /// One step at the root, by the case with this index or else by an operator.
+    pub fn step(&self, case: Option<usize>, term: &Term) -> Option<Term> {
+        let Some(index) = case else { return self.operate(term) };
+        let (case, bindings) = self
+            .fitting(term)
+            .into_iter()
+            .find(|(own, _)| std::ptr::eq(*own, &self.cases[index]))?;
+        self.start_search();
+        let holds = |guard: &Term| {
+            self.can_give(&guard.substitute(&bindings), true) || self.was_cut_short.get()
+        };
+        case.guard.as_ref().is_none_or(holds).then(|| case.right.substitute(&bindings))
+    }
+
+    /// Whether a step applies at the root that takes neither a guard nor a repeated variable.
+    pub fn has_plain_step(&self, term: &Term) -> bool {
+        let is_plain = |(case, bindings): &(&Case, Bindings)| {
+            case.guard.is_none()
+                && case.left.subterms().iter().filter(|own| own.is_variable()).count()
+                    == bindings.len()
+        };
+        self.operate(term).is_some() || self.fitting(term).iter().any(is_plain)
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.cases.len()
     }
 
     /// Those of the cases that fit `call`.

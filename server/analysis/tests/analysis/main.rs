@@ -16,6 +16,7 @@ mod naive;
 mod navigation;
 mod operator_terms;
 mod pages;
+mod runs;
 
 use funblocks_analysis::{AllowComments, Code, Document, Edit, Workspace};
 use proptest::test_runner::{Config, RngSeed};
