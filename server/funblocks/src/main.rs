@@ -1,6 +1,8 @@
 //! The `funblocks` command. It does all the I/O, and only renders what `analysis` answers.
 
+mod choosing;
 mod cli;
+mod dap;
 mod evaluating;
 
 mod files;

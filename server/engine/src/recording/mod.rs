@@ -7,6 +7,7 @@
 //! A *link* is a node as its parent holds it, before any arrow is followed.
 
 mod backward;
+mod context;
 mod forward;
 mod history;
 mod probe;

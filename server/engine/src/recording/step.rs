@@ -171,7 +171,7 @@ impl Run {
         }
     }
 
-    fn bindings(&self, case: &Case, call: Subterm) -> Option<Vec<Binding<'_>>> {
+    pub(super) fn bindings(&self, case: &Case, call: Subterm) -> Option<Vec<Binding<'_>>> {
         let (links, names) =
             (self.matched(case, call)?, &self.system().rule(case.rule).variable_names);
         let variables = names.iter().zip(&case.variables);

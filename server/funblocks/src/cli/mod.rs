@@ -77,6 +77,8 @@ enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+    /// Run the debugger for an editor, on standard input and output
+    Dap,
 }
 
 #[derive(Args)]
@@ -238,6 +240,7 @@ pub fn run() -> ExitCode {
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain { code } => output::print(|out| writeln!(out, "{}", code.page())),
         Command::Lsp { .. } => return crate::lsp::serve(),
+        Command::Dap => return crate::dap::serve(),
     };
     ExitCode::from(status as u8)
 }

@@ -9,6 +9,7 @@ use tower_lsp_server::jsonrpc::{self, Error};
 
 use super::session::{File, Run, Session, Shared};
 use super::whole_result::{self, Offer};
+use crate::choosing::nearest_start;
 use crate::evaluating::{
     DIVISION_BY_ZERO, MAX_RESULT_SYMBOLS, describe_refusal, describe_stop, excerpt,
 };
@@ -32,15 +33,12 @@ struct Shown {
 type Subject = Result<(String, Evaluation), String>;
 
 impl File<'_> {
-    /// The `init` or `eval` at `position`, or else the `init`, or else the first `eval`.
     pub fn start_at(&self, position: Position) -> Subject {
         let (input, offset) = (self.view.input(), self.offset(position));
         let line = self.positions.whole_lines(Range { start: position, end: position });
-        let starts = self.view.evaluations().into_iter();
-        let nearest = starts.min_by_key(|(span, _)| {
-            (!span.touches(offset), !span.overlaps(line), !self.view.is_init(*span))
-        });
-        let (span, evaluation) = nearest.ok_or("this file has no `init` and no `eval`")?;
+        let mut starts = self.view.evaluations();
+        let (span, evaluation) =
+            starts.swap_remove(nearest_start(self.view, &starts, Some((offset, line)))?);
         Ok((excerpt(input, span), evaluation.map_err(|refusal| describe_refusal(input, &refusal))?))
     }
 

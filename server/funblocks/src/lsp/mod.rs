@@ -12,12 +12,12 @@ mod editing;
 mod evaluation;
 mod handlers;
 mod navigation;
-mod positions;
+pub mod positions;
 mod proofs;
 mod result_file;
 mod session;
 mod settings;
-mod uri;
+pub mod uri;
 mod whole_result;
 mod workspace_symbols;
 

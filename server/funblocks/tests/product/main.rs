@@ -4,6 +4,7 @@ mod cases;
 mod command_line;
 mod confluence;
 mod converting;
+mod debugger;
 mod evaluation;
 mod extremes;
 mod formatting;

@@ -4,6 +4,7 @@ use analysis::{Ending, Run, RunSlice};
 use clap::Args;
 
 use super::{Listing, Printer, RunArguments};
+use crate::choosing::parse_position;
 use crate::cli::terms::Subjects;
 use crate::cli::{Status, output};
 
@@ -111,11 +112,7 @@ impl SliceArguments {
 }
 
 fn position(text: &str) -> Result<Position, &'static str> {
-    if matches!(text, "root" | "") {
-        return Ok(Position(Vec::new()));
-    }
-    let indices = text.split('.').map(|number| number.parse::<usize>().ok()?.checked_sub(1));
-    indices.collect::<Option<_>>().map(Position).ok_or(
+    parse_position(text).map(Position).ok_or(
         "expected `root`, or numbers of arguments from 1 with dots between them, such as 2.1",
     )
 }

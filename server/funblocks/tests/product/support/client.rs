@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 /// Only so that a hang fails the test.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Client {
     pub process: Child,
@@ -169,7 +169,7 @@ pub fn position((line, character): (usize, usize)) -> Value {
     json!({ "line": line, "character": character })
 }
 
-fn read_message(output: &mut impl BufRead) -> Option<Value> {
+pub fn read_message(output: &mut impl BufRead) -> Option<Value> {
     let headers = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let length =
         headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).last()?;

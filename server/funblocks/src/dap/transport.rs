@@ -1,0 +1,118 @@
+//! Messages on standard input and output: a `Content-Length` header, then JSON.
+
+use std::io::{self, BufRead, Read, Write};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+const MAX_HEADER_BYTES: u64 = 1 << 10;
+
+#[derive(Deserialize)]
+pub struct Request {
+    pub seq: i64,
+    pub command: String,
+    #[serde(default)]
+    arguments: Value,
+}
+
+pub enum Incoming {
+    Request(Request),
+    /// Why a whole message is no request. The next message can still be read.
+    Unreadable(String),
+}
+
+/// Why a request fails, in words for the user.
+pub type Refusal = String;
+
+/// The protocol has a word for this one, which tells an editor to ask again at the next stop.
+pub const NOT_STOPPED: &str = "Pause the run first.";
+
+impl Request {
+    pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        let nothing = json!({});
+        T::deserialize(if self.arguments.is_null() { &nothing } else { &self.arguments })
+            .map_err(|error| format!("The arguments of `{}` are wrong: {error}.", self.command))
+    }
+}
+
+/// After an error, the start of the next message is unknown.
+pub fn read(input: &mut impl BufRead) -> io::Result<Incoming> {
+    if input.fill_buf()?.is_empty() {
+        return Err(io::Error::other("the input ended"));
+    }
+    let length = read_length(input)?;
+    // It grows with what arrives, whatever the header claims.
+    let mut body = Vec::new();
+    if (input.take(length).read_to_end(&mut body)? as u64) < length {
+        return Err(io::Error::other("the input ended within a message"));
+    }
+    Ok(match serde_json::from_slice(&body) {
+        Ok(request) => Incoming::Request(request),
+        Err(error) => Incoming::Unreadable(error.to_string()),
+    })
+}
+
+fn read_length(input: &mut impl BufRead) -> io::Result<u64> {
+    let mut length = None;
+    for line in input.take(MAX_HEADER_BYTES).lines() {
+        match line?.split_once(':') {
+            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => {
+                length = value.trim().parse().ok();
+            }
+            Some(_) => {}
+            None => break,
+        }
+    }
+    length.ok_or_else(|| io::Error::other("a message has no valid Content-Length"))
+}
+
+/// Events wait for [`Self::flush`], so that they follow the response to the request that caused them.
+#[derive(Default)]
+pub struct Outbox {
+    last_seq: i64,
+    events: Vec<Value>,
+}
+
+impl Outbox {
+    pub fn respond(&mut self, request: &Request, answer: Result<Value, Refusal>) -> io::Result<()> {
+        let mut response = json!({
+            "type": "response",
+            "request_seq": request.seq,
+            "command": request.command,
+            "success": answer.is_ok(),
+        });
+        match answer {
+            Ok(Value::Null) => {}
+            Ok(body) => response["body"] = body,
+            // Editors differ in which of the two they show.
+            Err(refusal) => {
+                response["body"] = json!({ "error": { "id": 1, "format": refusal } });
+                response["message"] =
+                    if refusal == NOT_STOPPED { "notStopped" } else { &refusal }.into();
+            }
+        }
+        self.send(response)
+    }
+
+    pub fn event(&mut self, name: &str, body: Value) {
+        self.events.push(json!({ "type": "event", "event": name, "body": body }));
+    }
+
+    /// A line for the debug console.
+    pub fn print(&mut self, category: &str, line: impl std::fmt::Display) {
+        self.event("output", json!({ "category": category, "output": format!("{line}\n") }));
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        std::mem::take(&mut self.events).into_iter().try_for_each(|event| self.send(event))
+    }
+
+    fn send(&mut self, mut message: Value) -> io::Result<()> {
+        self.last_seq += 1;
+        message["seq"] = self.last_seq.into();
+        let (body, mut output) = (message.to_string(), io::stdout().lock());
+        write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+        output.flush()
+    }
+}
