@@ -12,7 +12,9 @@ import { clearSlice, sliceFrom, SliceMarks } from './slice';
 export function registerDebugger(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.commands.registerCommand(DEBUG_LENS_COMMAND, debugAt),
+    // They differ in their titles. The debugger knows which way to slice.
     vscode.commands.registerCommand('funblocks.sliceFrom', sliceFrom),
+    vscode.commands.registerCommand('funblocks.sliceForward', sliceFrom),
     vscode.commands.registerCommand('funblocks.clearSlice', clearSlice),
     vscode.debug.registerDebugConfigurationProvider(DEBUG_TYPE, { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory(DEBUG_TYPE, {
