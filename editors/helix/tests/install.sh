@@ -12,11 +12,11 @@ printf '[[language]]\nname = "toml"\nauto-format = false' > "$config/languages.t
 
 for attempt in first second; do
   (cd "$repository" && sh -ec "$(manual sh 1)") > "$scratch/health"
-  check "the $attempt install ticks the server, the parser and the queries" \
-    [ "$(grep -c ✓ "$scratch/health")" = 5 ]
+  check "the $attempt install ticks the server, the debugger, the parser and the queries" \
+    [ "$(grep -c ✓ "$scratch/health")" = 6 ]
 done
 check "it keeps the user's languages" grep -qx 'auto-format = false' "$config/languages.toml"
-check 'and adds each of its own once' [ "$(grep -c '^name = ' "$config/languages.toml")" = 6 ]
+check 'and adds each of its own once' [ "$(grep -Fcx '[[language]]' "$config/languages.toml")" = 6 ]
 
 mkdir -p "$scratch/older/helix"
 cp "$repository/editors/helix/languages/funblocks.toml" "$scratch/older/helix/languages.toml"

@@ -7,6 +7,8 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Conventions {
+    #[serde(rename = "clientID")]
+    pub client: Option<Client>,
     #[serde(default = "yes")]
     pub lines_start_at1: bool,
     #[serde(default = "yes")]
@@ -17,6 +19,14 @@ pub struct Conventions {
     pub supports_variable_paging: bool,
     #[serde(default)]
     pub supports_invalidated_event: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub enum Client {
+    #[serde(rename = "hx")]
+    Helix,
+    #[serde(other)]
+    Other,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -98,6 +98,9 @@ impl Session {
             event["description"] = self.title(step).into();
             outbox.print("console", self.line_for(step));
         }
+        if std::mem::take(&mut self.must_repeat_stop) {
+            outbox.event("stopped", event.clone());
+        }
         outbox.event("stopped", event);
     }
 

@@ -4,7 +4,7 @@ use analysis::{Marks, RunStep};
 use serde_json::{Value, json};
 
 use super::arguments::{
-    Conventions, OfFrame, SetBreakpoints, SetExceptionBreakpoints, SetFunctionBreakpoints,
+    Client, Conventions, OfFrame, SetBreakpoints, SetExceptionBreakpoints, SetFunctionBreakpoints,
     SourceBreakpoint,
 };
 use super::breakpoints::{Breakpoints, Target};
@@ -30,6 +30,8 @@ pub struct Session {
     pub stops_at_failure: bool,
     pub slice: Option<Slice>,
     pub references: References,
+    /// Helix 25.07 takes up a session only after its first stop, and so misses that one.
+    pub must_repeat_stop: bool,
     phase: Phase,
 }
 
@@ -51,6 +53,7 @@ impl Session {
             stops_at_failure: true,
             slice: None,
             references: References::default(),
+            must_repeat_stop: conventions.client == Some(Client::Helix),
             phase: Phase::Configuring,
         }
     }
