@@ -22,7 +22,8 @@ export default grammar({
 
   inline: ($) => [$._symbol],
 
-  // After a sort, `eval` may start a declaration or name one more sort. Both readings are tried.
+  // After a sort, `eval` or `assert` may start a declaration or name one more sort. Both
+  // readings are tried.
   conflicts: ($) => [[$.constructor], [$.sort]],
 
   rules: {
@@ -35,6 +36,7 @@ export default grammar({
         $.case_declaration,
         $.init_declaration,
         $.eval_declaration,
+        $.assert_declaration,
       ),
 
     type_declaration: ($) =>
@@ -80,7 +82,7 @@ export default grammar({
     _sort_piece: ($) =>
       choice(
         $._sort_name,
-        prec.dynamic(-1, alias('eval', $.sort_name)),
+        prec.dynamic(-1, alias(choice('eval', 'assert'), $.sort_name)),
         $._sort_parameter,
         $.parenthesized_sort,
         $.function_sort,
@@ -113,6 +115,23 @@ export default grammar({
     init_declaration: ($) => seq('init', field('term', $._term)),
 
     eval_declaration: ($) => seq('eval', field('term', $._term)),
+
+    assert_declaration: ($) =>
+      seq(
+        'assert',
+        field('pattern', $._term),
+        choice(
+          field('condition', $.condition),
+          seq(
+            optional(field('precondition', $.condition)),
+            '=>',
+            field('result', $._term),
+            optional(field('condition', $.condition)),
+          ),
+        ),
+      ),
+
+    condition: ($) => seq('{', $._term, '}'),
 
     _term: ($) =>
       choice(

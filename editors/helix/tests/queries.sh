@@ -7,6 +7,7 @@ rule double :: Nat => Nat // Twice.
 case double(succ($x)) => add(succ($x), $x)
 eval double(succ(zero))
 case odd($n) => true when $n % 2 != 0
+assert odd($n) { $n > 0 }
 PROGRAM
 start queries.funblocks
 expect 'a keyword has its colour' coloured 2 rule
@@ -15,6 +16,7 @@ expect 'a constructor' coloured 4 zero
 expect 'a function' coloured 5 add
 expect 'a variable' coloured 6 '$x'
 expect "a guard's keyword" coloured 2 when
+expect "an assertion's" coloured 2 assert
 expect 'an operator' coloured 8 '!='
 expect 'and a comment' coloured 7 '// Twice.'
 check 'a constructor with arguments is no function' not coloured 5 succ
@@ -43,6 +45,7 @@ edits 'and one after an operator' 'case a => b when c &&' $'A\rd' $'case a => b 
 edits 'however deep that is' 'eval a || 1 < 2 *' $'A\r3' $'eval a || 1 < 2 *\n  3'
 edits 'arguments go deeper than their call' $'eval\n  f(a,b)' $'jfb;i\r' $'eval\n  f(a,\n    b)'
 edits 'a closing parenthesis goes back' 'eval f' $'A(\ra' $'eval f(\n  a\n)'
+edits 'so does a closing brace' 'assert f ' $'A{\ra' $'assert f {\n  a\n}'
 edits 'a new declaration is not indented' $'case a =>\n  b' $'jA\reval a' $'case a =>\n  b\neval a'
 edits "a case's right side is a text object" 'case a => f(b)' 'fbmifcc' 'case a => c'
 edits 'so is an argument' 'eval f(a, g(b))' 'ffllmaad' 'eval f( g(b))'

@@ -13,9 +13,9 @@ syntax match funblocksFunction /\<\k\+\ze\s*(/
 syntax match funblocksNumber /\<\d\+\>/
 syntax match funblocksVariable /\$\k\+/
 syntax match funblocksOperator /=>\|->\|::\||/
-syntax match funblocksDelimiter /[(),;]/
+syntax match funblocksDelimiter /[(){},;]/
 syntax match funblocksTermOperator #=>\|||\|&&\|[=!<>]=\|->\@!\|[!<>+*/%]# nextgroup=@funblocksTermStart skipwhite skipempty
-syntax match funblocksTermDelimiter /[(,]/ nextgroup=@funblocksTermStart skipwhite skipempty
+syntax match funblocksTermDelimiter /[({,]/ nextgroup=@funblocksTermStart skipwhite skipempty
 syntax keyword funblocksBoolean true false
 syntax keyword funblocksKeyword init when nextgroup=@funblocksTermStart skipwhite skipempty
 syntax keyword funblocksKeyword case nextgroup=funblocksDefined,funblocksNegative skipwhite skipempty
@@ -28,14 +28,15 @@ syntax match funblocksFirstCall /\<when\ze\s*(/ contained
 syntax match funblocksNegative /-\d\+\>/ contained
 syntax match funblocksTermComment +//.*+ contained contains=funblocksAllow,@Spell nextgroup=@funblocksTermStart skipwhite skipempty
 
-" `eval` is a keyword at the start of a line or after `;`. Indented below a line that stops at an
-" operator, it is a name.
-let s:dangling = '^\%(\%(//\)\@!.\)*\%([-(,|:&!<=>+*%]\|//\@!\|[[:keyword:])]\s\+when\)\s*\%(//.*\)\=\n\s\+'
-let s:eval = '\<eval\>\%(\%(^\|;\)\s*eval\)\@80<=\%(' .. s:dangling .. 'eval\)\@<!'
-execute 'syntax match funblocksKeyword #' .. s:eval .. '# nextgroup=@funblocksTermStart skipwhite skipempty'
+" `eval` and `assert` are keywords at the start of a line or after `;`. Indented below a line that
+" stops at an operator, they are names.
+let s:dangling = '^\%(\%(//\)\@!.\)*\%([-({,|:&!<=>+*%]\|//\@!\|[[:keyword:])]\s\+when\)\s*\%(//.*\)\=\n\s\+'
+let s:word = '\%(eval\|assert\)'
+let s:unreserved = '\<' .. s:word .. '\>\%(\%(^\|;\)\s*' .. s:word .. '\)\@80<=\%(' .. s:dangling .. s:word .. '\)\@<!'
+execute 'syntax match funblocksKeyword #' .. s:unreserved .. '# nextgroup=@funblocksTermStart skipwhite skipempty'
 
 " In a `type` or a `rule`, names are sorts, but for those that it declares.
-let s:end = 'end=#\ze;# end=#\ze\<\%(type\|rule\|case\|init\)\># end=#\ze' .. s:eval .. '#'
+let s:end = 'end=#\ze;# end=#\ze\<\%(type\|rule\|case\|init\)\># end=#\ze' .. s:unreserved .. '#'
 syntax cluster funblocksSorts contains=funblocksSort,funblocksSortParameter,funblocksOperator,funblocksDelimiter,funblocksComment
 execute 'syntax region funblocksTypeDeclaration matchgroup=funblocksKeyword start=#\<type\># matchgroup=NONE' s:end 'contains=@funblocksSorts,funblocksAlternative'
 execute 'syntax region funblocksRuleDeclaration matchgroup=funblocksKeyword start=#\<rule\># matchgroup=NONE' s:end 'contains=@funblocksSorts,funblocksRuleName'

@@ -17,6 +17,7 @@ t.open({
   '  -3',
   'rule when :: (when -> $a => $b) => Int',
   'eval -7',
+  'assert assert($n) { -1 < $n }',
 })
 
 t.expect_groups('funblocks', {
@@ -60,6 +61,10 @@ t.expect_groups('funblocks', {
   { 13, '=>', 'Operator' },
   { 13, '$b', 'SortParameter' },
   { 14, '-7', 'Negative' },
+  { 15, 'assert', 'Keyword' },
+  { 15, 'assert(', 'Function' },
+  { 15, '-1', 'Negative' },
+  { 15, '}', 'Delimiter' },
 })
 
 vim.lsp.enable('funblocks')

@@ -49,6 +49,12 @@ local program = {
   'eval (when)',
   'eval when',
   'eval (a)',
+  'assert flip($x)',
+  '  { $x == small }',
+  '  => $y',
+  'assert flip($x) {',
+  '  assert($x)',
+  '}',
   'case unfinished =>',
   'case flip(cases) => small',
 }

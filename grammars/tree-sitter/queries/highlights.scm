@@ -1,6 +1,6 @@
 ; Where two patterns capture one node, the later wins.
 
-["type" "rule" "case" "init" "eval" "when"] @keyword
+["type" "rule" "case" "init" "eval" "assert" "when"] @keyword
 
 [":" "::" "->" "=>" "|"] @operator
 
@@ -8,7 +8,7 @@
 
 (prefix_operation operator: _ @operator)
 
-["(" ")"] @punctuation.bracket
+["(" ")" "{" "}"] @punctuation.bracket
 
 ["," ";"] @punctuation.delimiter
 

@@ -4,7 +4,7 @@
 
 "case" @keyword.function
 
-["init" "eval"] @keyword.control
+["init" "eval" "assert"] @keyword.control
 
 "when" @keyword.control.conditional
 
@@ -14,7 +14,7 @@
 
 (prefix_operation operator: _ @operator)
 
-["(" ")"] @punctuation.bracket
+["(" ")" "{" "}"] @punctuation.bracket
 
 ["," ";"] @punctuation.delimiter
 

@@ -5,13 +5,15 @@
   (case_declaration)
   (init_declaration)
   (eval_declaration)
+  (assert_declaration)
+  (condition)
   (arguments)
   (parenthesized_term)
   (parenthesized_sort)
   (function_sort)
 ] @indent
 
-")" @outdent
+[")" "}"] @outdent
 
 ; A `|` that starts a line sits under the second colon of `::`.
 (type_declaration ":" . ":" @anchor "|" @align

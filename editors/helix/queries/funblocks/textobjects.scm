@@ -6,10 +6,12 @@
 
 (rule_declaration) @function.around
 
-; A term to evaluate is the nearest thing to a test.
+; Terms to evaluate and assertions are the nearest things to a test.
 (init_declaration term: (_) @test.inside) @test.around
 
 (eval_declaration term: (_) @test.inside) @test.around
+
+(assert_declaration condition: (condition (_) @test.inside)) @test.around
 
 (arguments ((_) @parameter.inside . ","? @parameter.around) @parameter.around)
 

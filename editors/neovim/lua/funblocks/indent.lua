@@ -4,6 +4,7 @@ local M = {}
 local CONTINUATION = 2
 local NAME = '[%w_\128-\255]'
 local RESERVED = { type = true, rule = true, case = true, init = true }
+local UNRESERVED = { eval = true, assert = true }
 
 ---A line without its comment. The language has no strings for a `//` to hide in.
 ---@param line integer
@@ -29,16 +30,16 @@ local function nearest_code(line, step)
   end
 end
 
----Whether `eval`, on the line after this code, is a name that the code is waiting for.
+---Whether `eval` or `assert`, on the line after this code, is a name that the code is waiting for.
 ---@param code string
 ---@return boolean
 local function dangles(code)
   local before_when = code:match('^(.*[%s)])when%s*$')
   if before_when then
     -- It starts a guard, unless it is the very term that was awaited.
-    return not dangles(before_when) and vim.trim(before_when) ~= 'eval'
+    return not dangles(before_when) and not UNRESERVED[vim.trim(before_when)]
   end
-  return code:find('[-(,|:&!<=>+*/%%]%s*$') ~= nil or RESERVED[vim.trim(code)] ~= nil
+  return code:find('[-({,|:&!<=>+*/%%]%s*$') ~= nil or RESERVED[vim.trim(code)] ~= nil
 end
 
 ---@param line integer
@@ -46,7 +47,7 @@ end
 local function starts_declaration(line)
   local code = code_at(line)
   local word = first_word(code)
-  if word ~= 'eval' then
+  if not UNRESERVED[word] then
     return RESERVED[word] ~= nil
   end
   local above = nearest_code(line, -1)
@@ -54,13 +55,13 @@ local function starts_declaration(line)
     return true
   end
   -- Two words side by side are never a term, but they may be a constructor and its argument.
-  local next_word = code:match('eval%s+(' .. NAME .. '+)')
+  local next_word = code:match(word .. '%s+(' .. NAME .. '+)')
   return next_word ~= nil and next_word ~= 'when' and not code_at(above):find('[|:]%s*$')
 end
 
 ---@class funblocks.OpenDeclaration
 ---@field text string Without comments, but with its columns kept.
----@field parentheses integer[] For each one that is not closed, the indentation of its line.
+---@field parentheses integer[] For each open one, or open brace, the indentation of its line.
 
 ---The declaration that is open where `line` starts, as far as that.
 ---@param line integer
@@ -78,8 +79,8 @@ local function open_declaration(line)
       return (' '):rep(vim.fn.strchars(before))
     end)
     table.insert(lines, code)
-    for parenthesis in code:gmatch('[()]') do
-      if parenthesis == '(' then
+    for parenthesis in code:gmatch('[(){}]') do
+      if parenthesis == '(' or parenthesis == '{' then
         table.insert(parentheses, vim.fn.indent(number))
       else
         table.remove(parentheses)
@@ -93,11 +94,11 @@ end
 ---@return boolean
 local function is_unfinished(declaration)
   local text = declaration.text
-  local needed = ({ type = '::', rule = '::', case = '=>' })[first_word(text)]
+  local needed = ({ type = '::', rule = '::', case = '=>', assert = '[{=]' })[first_word(text)]
   return dangles(text)
-    or vim.trim(text) == 'eval'
+    or UNRESERVED[vim.trim(text)]
     or #declaration.parentheses > 0
-    or (needed ~= nil and not text:find(needed, 1, true))
+    or (needed ~= nil and not text:find(needed))
 end
 
 ---Whether a line without code is within the declaration above it.
@@ -129,7 +130,7 @@ function M.at(line)
     return vim.fn.strchars(to_second_colon)
   end
   local enclosing = declaration.parentheses[#declaration.parentheses] or 0
-  return first == ')' and enclosing or enclosing + CONTINUATION
+  return (first == ')' or first == '}') and enclosing or enclosing + CONTINUATION
 end
 
 return M

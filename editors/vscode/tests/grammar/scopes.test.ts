@@ -98,6 +98,11 @@ const CASES: [name: string, text: string, expected: string][] = [
     'eval -7 - -4 + $n-1 * f(-2) -3\n-5',
     'eval:keyword -7:numeral -:operator -4:numeral +:operator $n:variable -:operator 1:numeral *:operator f:call -2:numeral -:operator 3:numeral -:operator 5:numeral',
   ],
+  [
+    'assertions',
+    'assert assert($n) { -1 < $n } => $r {\n  assert($r) }\nassert a { when }',
+    'assert:keyword assert:call $n:variable -1:numeral <:operator $n:variable $r:variable assert:call $r:variable assert:keyword a:constant when:constant',
+  ],
   ['a negative numeral in a hover', '-7 :: Int', '-7:numeral Int:sort'],
   [
     'function sorts and an applied variable',

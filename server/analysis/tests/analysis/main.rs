@@ -1,5 +1,6 @@
 //! Tests of what a `Workspace` answers.
 
+mod assertion_editing;
 mod brute_force;
 mod completion;
 mod engines;

@@ -18,6 +18,14 @@ fn spaces_and_indentation_are_tidied_and_comments_kept() {
 }
 
 #[test]
+fn braces_have_spaces_within_and_indent_like_parentheses() {
+    assert_eq!(
+        formatted("assert(f($x)){!$x}=>$y{\n$y\n   }\nassert f($x)\n{-$x<0}"),
+        "assert (f($x)) { !$x } => $y {\n  $y\n}\nassert f($x)\n  { -$x < 0 }\n"
+    );
+}
+
+#[test]
 fn a_declaration_with_an_error_is_left_as_it_is() {
     assert_eq!(
         formatted("case  a=>b\ncase  f( $x\n    ->  \u{1b}[0m\ncase  c=>d"),

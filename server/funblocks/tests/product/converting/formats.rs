@@ -100,3 +100,15 @@ fn terms_may_be_very_deep() {
         assert!(convert(&program, "funblocks", target).len() > 1_000_000, "{target}");
     }
 }
+
+#[test]
+fn assertions_are_kept_in_funblocks_and_change_nothing_in_other_formats() {
+    let (program, assertion) = ("case f(a) => b\n", "assert f($x) { $x == a } => b\n");
+    let both = format!("{assertion}{program}");
+    assert_eq!(convert(&both, "funblocks", "funblocks"), format!("{program}\n{assertion}"));
+    for target in ["rec", "ari", "trs", "json", "maude", "haskell"] {
+        let output = super::try_convert(&both, "funblocks", target);
+        assert_eq!(output.stdout, convert(program, "funblocks", target));
+        assert!(output.stderr.contains("assertions are left out"), "{target}: {}", output.stderr);
+    }
+}
