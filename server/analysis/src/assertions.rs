@@ -68,7 +68,7 @@ pub fn probe<'db>(
     let (left, own) = (parse(db, case).terms()[0], check(db, case).lowered.as_ref());
     let own = own.expect("only a case without errors takes part in a run");
     let bound: &[Name] = &own.variable_names[..own.bound_variables()];
-    let mut term = start.term.clone();
+    let mut term = (*start.term).clone();
     // In other formats a variable has no `$`.
     if format(db, document) != Format::FunBlocks {
         let constants = term.0.iter_mut().filter(|node| node.is_name() && node.arity == 0);

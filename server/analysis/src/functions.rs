@@ -11,7 +11,7 @@ use crate::function_values::{all_application_cases, sorts_are_strict};
 use crate::groups::Groups;
 use crate::names::{cases_named, headers, scope, truth};
 use crate::sorts::{Lowered, Typing, check, typing};
-use crate::source::{Document, Item, items, parse};
+use crate::source::{Document, Item, defining_items, parse};
 
 /// A function's cases, as they stand in the file.
 #[derive(Default, PartialEq, salsa::SalsaValue)]
@@ -158,8 +158,10 @@ fn numerals_with_cases(db: &dyn Db, document: Document) -> Vec<Symbol> {
 fn written_functions(db: &dyn Db, document: Document) -> BTreeSet<Symbol> {
     let declared =
         scope(db, document).symbols().filter(|symbol| symbol.kind == SymbolKind::Function);
-    let mut heads: Vec<_> =
-        items(db, document).iter().filter_map(|&item| check(db, item).head.as_ref()).collect();
+    let mut heads: Vec<_> = defining_items(db, document)
+        .iter()
+        .filter_map(|&item| check(db, item).head.as_ref())
+        .collect();
     heads.dedup();
     declared.chain(heads).cloned().collect()
 }

@@ -1,10 +1,12 @@
 //! A document and its declarations. Only [`Layout`] knows where in the file each one is.
 
+use std::sync::Arc;
+
 use formats::Format;
 use formats::read::{Problem, ProblemKind, Reading, Sources};
 use rewriting::Dialect;
 use ropey::Rope;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Chunk, Comment, Declaration, Keyword, Outline, Span};
 
 use crate::Db;
@@ -29,7 +31,7 @@ pub struct Item<'db> {
     #[returns(copy)]
     pub document: Document,
     #[returns(deref)]
-    pub text: String,
+    pub text: Arc<str>,
     #[returns(copy)]
     lacks_separator: bool,
     /// Other formats are read a whole file at a time.
@@ -88,11 +90,10 @@ pub fn layout(db: &dyn Db, document: Document) -> Layout<'_> {
     }
     let content = String::from(document.text(db));
     let mut text = Text { format: format(db, document), ..Text::default() };
-    let item = |span: Span, lacks_separator, declaration| {
-        (
-            span,
-            Item::new(db, document, content[span.range()].to_owned(), lacks_separator, declaration),
-        )
+    let item = |span: Span, lacks_separator, declaration: Option<Declaration>| {
+        let packed = declaration.as_ref().and_then(Declaration::packed_term);
+        let text = packed.map_or_else(|| content[span.range()].into(), |term| term.text.clone());
+        (span, Item::new(db, document, text, lacks_separator, declaration))
     };
     let mut placed: Vec<_> = if text.format == Format::FunBlocks {
         text.outline = syntax::outline(&content);
@@ -157,12 +158,23 @@ fn outline(
 #[salsa::tracked(returns(deref))]
 pub fn items(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
     let all = layout(db, document).in_reading_order.iter().copied();
-    all.filter(|&item| !is_assertion(db, item)).collect()
+    let assertions: FxHashSet<_> = assertion_items(db, document).iter().collect();
+    all.filter(|item| !assertions.contains(item)).collect()
+}
+
+/// The [`items`] without the terms to evaluate, of which there may be very many.
+#[salsa::tracked(returns(deref))]
+pub fn defining_items(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
+    let all = items(db, document).iter().copied();
+    all.filter(|&item| !matches!(parse(db, item), Declaration::Start(_))).collect()
 }
 
 /// In order, broken ones too.
 #[salsa::tracked(returns(deref))]
 pub fn assertion_items(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
+    if format(db, document) != Format::FunBlocks {
+        return Vec::new();
+    }
     layout(db, document).items.iter().copied().filter(|&item| is_assertion(db, item)).collect()
 }
 
@@ -186,7 +198,7 @@ pub fn guest_item(db: &dyn Db, document: Document, term: String) -> Item<'_> {
         Format::FunBlocks => (format!("eval {term}"), None),
         format => (term.clone(), Some(formats::read::read_term(format, &term))),
     };
-    Item::new(db, document, text, false, declaration)
+    Item::new(db, document, text.into(), false, declaration)
 }
 
 pub fn is_too_large(db: &dyn Db, document: Document) -> bool {

@@ -52,7 +52,8 @@ pub enum Stop {
 /// When the fast engine compiles and collects. No choice here changes a result.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// How often a procedure is interpreted before it becomes native code, if it ever does.
+    /// How often a procedure is interpreted before it becomes native code, if it ever does. In a
+    /// long run it waits less.
     pub warm_up: Option<u32>,
     /// How many words are allocated between two collections, at least.
     pub nursery: usize,

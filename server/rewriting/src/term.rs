@@ -79,7 +79,7 @@ impl Terms {
 
     /// Builds a term from its heads in prefix order, each with its number of arguments.
     pub fn build_prefix(&mut self, nodes: &[(Head, usize)]) -> TermId {
-        let mut built: Vec<TermId> = Vec::new();
+        let mut built: Vec<TermId> = Vec::with_capacity(nodes.len());
         for &(head, arity) in nodes.iter().rev() {
             let first = built.len() - arity;
             built[first..].reverse();
@@ -133,9 +133,12 @@ impl Terms {
 
     /// Each different subterm once, after its arguments. The term itself is last.
     pub fn subterms(&self, term: TermId) -> Vec<TermId> {
-        let mut found = Vec::new();
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![(term, false)];
+        // Most terms are small, and growing step by step would cost more than walking them.
+        let room = self.size(term).min(128);
+        let mut found = Vec::with_capacity(room);
+        let mut seen = FxHashSet::with_capacity_and_hasher(room, FxBuildHasher);
+        let mut pending = Vec::with_capacity(room);
+        pending.push((term, false));
         while let Some((term, arguments_done)) = pending.pop() {
             if arguments_done {
                 found.push(term);

@@ -4,6 +4,8 @@ use rewriting::Operator;
 use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::StartTerm;
+
 /// Byte offsets. Inside a declaration they count from its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -108,7 +110,7 @@ pub struct Case {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Start {
     pub keyword: Keyword,
-    pub term: Term,
+    pub term: StartTerm,
 }
 
 /// `assert pattern { condition }`, or `assert pattern { precondition } => result { condition }`,
@@ -256,6 +258,12 @@ impl Declaration {
             Self::Assertion(assertion) => 1 + usize::from(assertion.result.is_some()),
             _ => 0,
         }
+    }
+}
+
+impl Start {
+    pub fn new(keyword: Keyword, term: impl Into<StartTerm>) -> Self {
+        Self { keyword, term: term.into() }
     }
 }
 

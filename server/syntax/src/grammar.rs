@@ -45,7 +45,9 @@ fn declaration<'a>(tokens: Tokens<'a>) -> Result<Declaration, Failure> {
         Keyword::Rule => run(rule_declaration().map(Declaration::Rule), tokens),
         Keyword::Case => run(case().map(Declaration::Case), tokens),
         Keyword::Assert => run(assertion().map(Declaration::Assertion), tokens),
-        keyword => run(term().map(move |term| Declaration::Start(Start { keyword, term })), tokens),
+        keyword => {
+            run(term().map(move |term| Declaration::Start(Start::new(keyword, term))), tokens)
+        }
     }
 }
 

@@ -199,6 +199,7 @@ pub fn name_at(text: &str) -> &str {
 }
 
 /// Includes the invisible marks that pasted text brings: byte order, zero width and direction.
+#[inline]
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}')
 }

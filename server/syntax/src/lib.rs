@@ -11,6 +11,7 @@ mod lexer;
 mod outline;
 mod salvage;
 mod slips;
+mod start_term;
 mod term_builder;
 
 pub use ast::{
@@ -23,4 +24,5 @@ pub use formatter::{format, line_ending};
 pub use grammar::parse;
 pub use lexer::{is_space, name_at};
 pub use outline::{Chunk, Comment, Outline, outline};
+pub use start_term::{PackedNode, PackedTerm, StartTerm};
 pub use term_builder::{TermBuilder, TermToken};

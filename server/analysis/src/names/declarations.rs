@@ -10,7 +10,7 @@ use syntax::{
 
 use super::MAX_ARITY;
 use super::sort_expression::{KnownSort, SortReader};
-use crate::source::{Document, Item, format, items, parse};
+use crate::source::{Document, Item, defining_items, format, parse};
 use crate::{Code, Db, Diagnostic};
 
 const BOOL: &str = "Bool";
@@ -56,7 +56,7 @@ pub fn headers(db: &dyn Db, document: Document) -> Vec<Item<'_>> {
         matches!(declaration.keyword(), Some(Keyword::Type | Keyword::Rule))
             || matches!(declaration, Declaration::Variables(_))
     };
-    items(db, document).iter().copied().filter(is_header).collect()
+    defining_items(db, document).iter().copied().filter(is_header).collect()
 }
 
 #[salsa::tracked]

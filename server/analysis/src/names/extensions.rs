@@ -23,12 +23,13 @@ pub struct Features {
 pub fn features(db: &dyn Db, document: Document) -> Features {
     let is_integer_rewriting = format(db, document) == Format::Itrs;
     let none = Features { has_integer_operators: is_integer_rewriting, ..Features::default() };
-    items(db, document).iter().map(|&item| item_features(db, item)).fold(none, |all, own| {
-        Features {
-            has_conditions: all.has_conditions || own.has_conditions,
-            has_integer_operators: all.has_integer_operators || own.has_integer_operators,
-            has_function_values: all.has_function_values || own.has_function_values,
-        }
+    // A packed term has only names.
+    let others =
+        items(db, document).iter().filter(|&&item| parse(db, item).packed_term().is_none());
+    others.map(|&item| item_features(db, item)).fold(none, |all, own| Features {
+        has_conditions: all.has_conditions || own.has_conditions,
+        has_integer_operators: all.has_integer_operators || own.has_integer_operators,
+        has_function_values: all.has_function_values || own.has_function_values,
     })
 }
 

@@ -19,7 +19,7 @@ pub use self::undeclared::{
     PLACEHOLDER, has_undeclared_constructors, name_warnings, undeclared_uses,
 };
 use crate::Db;
-use crate::source::{Document, Item, format, items, parse};
+use crate::source::{Document, Item, defining_items, format, items, parse};
 
 /// Past this many arguments a term or a declaration is `too-large`.
 pub const MAX_ARITY: usize = 1_000;
@@ -142,15 +142,15 @@ pub fn symbols_named(db: &dyn Db, document: Document, name: Name) -> Vec<Symbol>
 /// The cases that start with `name`, broken ones too, in order. `7` has those of `007` too.
 #[salsa::tracked(returns(deref))]
 pub fn cases_named(db: &dyn Db, document: Document, name: Name) -> Vec<Item<'_>> {
-    let (indices, items) = (cases_by_name(db, document).get(&name), items(db, document));
+    let (indices, items) = (cases_by_name(db, document).get(&name), defining_items(db, document));
     indices.into_iter().flatten().map(|&index| items[index]).collect()
 }
 
-/// As indices into the document's items.
+/// As indices into the document's defining items.
 #[salsa::tracked]
 fn cases_by_name(db: &dyn Db, document: Document) -> FxHashMap<Name, Vec<usize>> {
     let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for (index, &item) in items(db, document).iter().enumerate() {
+    for (index, &item) in defining_items(db, document).iter().enumerate() {
         let declaration = parse(db, item);
         if let (Some(Keyword::Case), Some(head)) = (declaration.keyword(), declaration.name()) {
             let plain_numeral =

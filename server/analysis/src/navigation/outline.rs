@@ -81,7 +81,7 @@ pub fn function_entry(db: &dyn Db, document: Document, function: &Symbol) -> Opt
 /// Of a term to evaluate or an assertion.
 pub fn term_entry<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Entry> {
     let (keyword, term) = match parse(db, item) {
-        Declaration::Start(start) => (start.keyword, &start.term),
+        Declaration::Start(start) => (start.keyword, &*start.term),
         Declaration::Assertion(assertion) => (Keyword::Assert, &assertion.pattern),
         _ => return None,
     };

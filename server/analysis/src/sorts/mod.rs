@@ -27,7 +27,7 @@ pub use self::sketch::{
 pub use self::variables::unbound;
 use crate::groups::Groups;
 use crate::names::{cases_named, is_typed, scope, truth_sort, undeclared_uses};
-use crate::source::{Document, Item, items, parse};
+use crate::source::{Document, Item, defining_items, parse};
 use crate::{Code, Db, Diagnostic};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,7 +113,7 @@ pub fn contradicting_case<'db>(
 fn groups(db: &dyn Db, document: Document) -> Groups {
     let mut functions: Vec<(&Symbol, Vec<&Symbol>)> = Vec::new();
     let mut indices = FxHashMap::default();
-    for &item in items(db, document) {
+    for &item in defining_items(db, document) {
         if let Declaration::Case(case) = parse(db, item)
             && let uses @ [first, ..] = undeclared_uses(db, item)
             && first.span == case.left.root().head.span

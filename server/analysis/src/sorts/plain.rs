@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rewriting::{Name, Sort, Symbol};
 use rustc_hash::FxHashMap;
-use syntax::{Declaration, Term};
+use syntax::{Declaration, TermNode};
 
 use super::lowering::MAX_DIGITS;
 use super::{Lowered, Node};
@@ -31,18 +31,29 @@ pub fn plain_start<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Arc<Low
 #[salsa::tracked]
 fn lower_start<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Arc<Lowered>> {
     let Declaration::Start(start) = parse(db, item) else { return None };
-    let nodes = lower(&start.term, plain_symbols(db, item.document(db)))?;
+    let symbols = plain_symbols(db, item.document(db));
+    let nodes = match parse(db, item).packed_term() {
+        Some(packed) => lower(packed.heads(), symbols)?,
+        None if start.term.0.iter().all(TermNode::is_name) => {
+            lower(start.term.0.iter().map(|node| (node.head.name.as_str(), node.arity)), symbols)?
+        }
+        None => return None,
+    };
     Some(Arc::new(Lowered { terms: vec![nodes], variable_names: Vec::new() }))
 }
 
-fn lower(term: &Term, symbols: &FxHashMap<Name, PlainSymbol>) -> Option<Vec<Node>> {
-    let mut nodes = Vec::with_capacity(term.0.len());
+/// `heads` are names with their arities, in prefix order.
+fn lower<'a>(
+    heads: impl ExactSizeIterator<Item = (&'a str, usize)>,
+    symbols: &FxHashMap<Name, PlainSymbol>,
+) -> Option<Vec<Node>> {
+    let mut nodes = Vec::with_capacity(heads.len());
     // The sorts of the arguments that are still to come, the next one last.
-    let mut expected = Vec::with_capacity(term.0.len());
-    for node in &term.0 {
-        let plain = symbols.get(&node.head.name)?;
+    let mut expected = Vec::with_capacity(heads.len());
+    for (name, arity) in heads {
+        let plain = symbols.get(name)?;
         let fits = expected.pop().is_none_or(|sort| sort == plain.result);
-        if !fits || !node.is_name() || node.arity != plain.arguments.len() {
+        if !fits || arity != plain.arguments.len() {
             return None;
         }
         expected.extend(plain.arguments.iter().rev().copied());

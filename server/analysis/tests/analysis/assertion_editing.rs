@@ -7,7 +7,8 @@ const HALF: &str = "rule half :: Int => Int\ncase half($n) => $n / 2\n";
 
 #[test]
 fn hovers_show_the_sorts_in_each_part() {
-    let parts = ["half($n) { $0$n > 0 } => $h", "half($m) { true } => $0$n", "half($m) => $n { $0$n > 0 }"];
+    let parts =
+        ["half($n) { $0$n > 0 } => $h", "half($m) { true } => $0$n", "half($m) => $n { $0$n > 0 }"];
     for assertion in parts {
         hover::typed(&format!("{HALF}assert {assertion}"), &["$n :: Int"]);
     }
@@ -52,7 +53,10 @@ fn references_and_renaming_reach_each_part() {
         renamed("case $0f(a) => a\nassert f($x) { f($x) == a } => $y { f($y) == a }", "g").unwrap(),
         "case g(a) => a\nassert g($x) { g($x) == a } => $y { g($y) == a }"
     );
-    assert!(renamed("type Bool :: $0true | false\ntype T :: t Bool\nassert t($b) { $b }", "yes").is_err());
+    assert!(
+        renamed("type Bool :: $0true | false\ntype T :: t Bool\nassert t($b) { $b }", "yes")
+            .is_err()
+    );
 }
 
 #[test]

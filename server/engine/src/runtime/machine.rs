@@ -1,7 +1,7 @@
 //! The state of an evaluation, and the calls between its tiers.
 
 use rewriting::{Cancellation, TermId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::collector::Collector;
 use super::integers::LongIntegers;
@@ -17,6 +17,10 @@ use crate::word::{self, INHERITED, LOW_HALF, ONE, PENDING, Word};
 
 /// A procedure with so many more instructions takes as long again to compile, and so waits as long again.
 const INSTRUCTIONS_PER_WARM_UP: usize = 100;
+/// A run that has made so many calls is likely to make many more, so compiling pays sooner. From
+/// then on, each call counts several times towards its procedure's warm-up.
+const CALLS_OF_LONG_RUN: u64 = 150_000;
+const WEIGHT_IN_LONG_RUN: u64 = 16;
 /// A larger one stays interpreted. Compiling it could not be cancelled in time.
 const MAX_NATIVE_INSTRUCTIONS: usize = 8_000;
 
@@ -38,6 +42,8 @@ pub struct Machine {
     /// The interpreter's. One set serves all frames, as a call saves those that it needs.
     registers: Vec<Word>,
     warm_up: Option<u32>,
+    /// All but those from native code to native code.
+    calls: u64,
     native: Option<Native>,
     /// How many static words are in memory.
     copied_statics: usize,
@@ -72,6 +78,7 @@ impl Machine {
             procedures: Vec::new(),
             registers: Vec::new(),
             warm_up: tuning.warm_up,
+            calls: 0,
             native: None,
             copied_statics: 0,
         }
@@ -154,8 +161,11 @@ impl Machine {
         }
         let (procedure, calls_left) = self.procedures[id as usize].as_mut().expect("it is lowered");
         let parameters = procedure.parameters as usize;
-        *calls_left = calls_left.wrapping_sub(1);
-        if *calls_left == u64::MAX {
+        self.calls += 1;
+        let weight = if self.calls > CALLS_OF_LONG_RUN { WEIGHT_IN_LONG_RUN } else { 1 };
+        let is_hot;
+        (*calls_left, is_hot) = calls_left.overflowing_sub(weight);
+        if is_hot {
             self.compile(id);
         }
         Ok(parameters)
@@ -214,7 +224,8 @@ impl Machine {
         let size: usize =
             subterms.iter().map(|&own| 1 + self.compiler.analysis.terms.arguments(own).len()).sum();
         self.make_room_for(size, stack)?;
-        let (mut words, mut parts) = (FxHashMap::<TermId, Word>::default(), Vec::new());
+        let mut words = FxHashMap::with_capacity_and_hasher(subterms.len(), FxBuildHasher);
+        let mut parts: Vec<Word> = Vec::new();
         for subterm in subterms {
             let analysis = &self.compiler.analysis;
             let (symbol, kind) = analysis.kind(subterm).expect("the term is closed");

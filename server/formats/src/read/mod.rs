@@ -7,7 +7,6 @@ mod ari;
 mod json;
 mod lexicon;
 mod names;
-mod nodes;
 mod parser;
 mod problems;
 mod rec;
@@ -104,7 +103,7 @@ pub fn read_term(format: Format, text: &str) -> Declaration {
     let is_s_expression = format == Format::Ari && parser.is_at(Kind::Open);
     let term = if is_s_expression { ari::term(&mut parser) } else { parser.term() };
     match term.and_then(|term| parser.end("the end of the term").map(|()| term)) {
-        Ok(term) => Declaration::Start(Start { keyword: Keyword::Eval, term }),
+        Ok(term) => Declaration::Start(Start::new(Keyword::Eval, term)),
         Err(error) => broken(error, Some(Keyword::Eval), None),
     }
 }

@@ -5,7 +5,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use syntax::{
-    Arity, Declaration, Identifier, Keyword, NodeKind, Span, SyntaxError, Term, TermNode,
+    Arity, Declaration, Identifier, Keyword, NodeKind, PackedTerm, Span, SyntaxError, Term,
+    TermNode,
 };
 
 use super::parser::{Parsed, broken, syntax_error};
@@ -67,7 +68,16 @@ impl Names {
 
     /// Marks the variables, and breaks each declaration that uses a name against its role.
     pub fn resolve(&self, declarations: &mut [(Span, Declaration)]) {
+        // Most names are told from all declared ones by their first byte, which spares hashing them.
+        let mut is_initial = [false; 256];
+        let initial = |name: &str| name.bytes().next().map_or(0, usize::from);
+        self.roles.keys().for_each(|name| is_initial[initial(name)] = true);
+        let has_role = |name: &str| is_initial[initial(name)] && self.is_declared(name);
+        let is_resolved = |term: &PackedTerm| !term.heads().any(|(name, _)| has_role(name));
         for (_, declaration) in declarations {
+            if declaration.packed_term().is_some_and(is_resolved) {
+                continue;
+            }
             let outcome = match declaration {
                 Declaration::Case(case) => [&mut case.left, &mut case.right]
                     .into_iter()

@@ -5,7 +5,6 @@ use syntax::{
 };
 
 use super::lexicon::{Lexicon, is_digits};
-use super::nodes::Nodes;
 use super::problems::quoted;
 use super::scanner::{Kind, Token};
 
@@ -88,9 +87,6 @@ impl<'t> Parser<'t> {
 
     /// In the notation `f(a, b)`. Every word is taken for a symbol.
     pub fn term(&mut self) -> Parsed<Term> {
-        if let Some(term) = self.plain_term() {
-            return Ok(term);
-        }
         let mut builder = TermBuilder::default();
         loop {
             match builder.take(self.peek().and_then(|token| self.term_token(token))) {
@@ -99,41 +95,6 @@ impl<'t> Parser<'t> {
                 Err(expected) => return Err(self.unexpected(expected)),
             }
         }
-    }
-
-    /// Names and calls only, which is all that the files of megabytes have. This is much faster
-    /// than the general way, to which it leaves anything else and every error.
-    fn plain_term(&mut self) -> Option<Term> {
-        let tokens = self.remaining();
-        let is_call = tokens.get(1).is_some_and(|token| token.kind == Kind::Open);
-        let mut nodes = Nodes::for_group(&tokens[usize::from(is_call)..], usize::from(is_call));
-        let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
-        let mut index = 0;
-        loop {
-            let word = tokens.get(index).filter(|token| token.is_word())?;
-            let is_call = kind_at(index + 1) == Some(Kind::Open);
-            nodes.add(
-                self.lexicon.name(word.text),
-                self.span(word),
-                self.span(word).start,
-                is_call,
-            );
-            index += 1;
-            if !is_call {
-                while nodes.is_in_call() && kind_at(index) == Some(Kind::Close) {
-                    nodes.close_call(self.span(&tokens[index]).end);
-                    index += 1;
-                }
-                match (nodes.is_in_call(), kind_at(index)) {
-                    (true, Some(Kind::Comma)) => {}
-                    (true, _) | (false, Some(Kind::Operator(_))) => return None,
-                    (false, _) => break,
-                }
-            }
-            index += 1;
-        }
-        self.position += index;
-        Some(nodes.finish())
     }
 
     #[inline]

@@ -209,3 +209,32 @@ fn a_missing_include_and_a_cycle_are_errors() {
         assert!(!output.stderr.contains("has no term"), "{}", output.stderr);
     }
 }
+
+#[test]
+fn a_rec_term_means_the_same_whatever_its_size_and_layout() {
+    let (long, wide) = ("n".repeat(300), ["a"; 300].join(", "));
+    let specification = |term: &str| {
+        format!(
+            "REC-SPEC T\nSORTS S\nCONS\n a : -> S\n é : -> S\n {long} : -> S\n w : {} -> S\nOPNS\n f : S S -> S\n\
+             VARS\n X Y : S\nRULES\n f(X, Y) -> Y\nEVAL\n {term}\nEND-SPEC\n",
+            ["S"; 300].join(" ")
+        )
+    };
+    let evaluate = |term: &str| run(&["eval", "-", "--from", "rec"], &specification(term));
+    let table = [
+        ("f (f(a; a), % f(\n a)".to_owned(), "a".to_owned()),
+        ("f(a, (a()))".into(), "a".into()),
+        ("f(a, e\u{301})".into(), "é".into()),
+        (format!("f(a,{}a)", " ".repeat(70_000)), "a".into()),
+        (format!("f(a, {long})"), long.clone()),
+        (format!("f(a, w({wide}))"), format!("w({wide})")),
+    ];
+    for (term, result) in table {
+        assert_eq!(evaluate(&term).stdout.trim_end(), result);
+    }
+    let mistakes =
+        [("f(a, X)", "unbound-variable"), ("f(a)", "wrong-arity"), ("f(a, a))", "syntax-error")];
+    for (term, code) in mistakes {
+        assert!(evaluate(term).stderr.contains(code), "{term}");
+    }
+}

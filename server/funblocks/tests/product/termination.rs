@@ -67,10 +67,12 @@ fn innermost_counts_only_runs_that_compute_arguments_first() {
 #[test]
 fn no_assertion_changes_a_verdict() {
     // In a case, each of these would change how the whole file is read.
-    let assertions = "\nassert g($f, $x) { $f($x) }\nassert g($x) { $x + 1 == unknown }\nassert f($x) {";
+    let assertions =
+        "\nassert g($f, $x) { $f($x) }\nassert g($x) { $x + 1 == unknown }\nassert f($x) {";
     for (name, text) in crate::support::programs("cases/core") {
         for command in ["termination", "confluence"] {
-            let answer = |text: &str| run(&[command, "-"], text).stdout.lines().next().map(String::from);
+            let answer =
+                |text: &str| run(&[command, "-"], text).stdout.lines().next().map(String::from);
             assert_eq!(answer(&format!("{text}{assertions}")), answer(&text), "{name}");
         }
     }

@@ -1,14 +1,15 @@
 //! ARI, the s-expressions of the termination and confluence competitions.
 
 mod forms;
+mod nodes;
 mod refusals;
 
 use syntax::{Arity, Case, Declaration, Keyword, Span, Term};
 
 use self::forms::Forms;
+use self::nodes::Nodes;
 use super::lexicon::{Lexicon, is_digits};
 use super::names::Names;
-use super::nodes::Nodes;
 use super::parser::{Parsed, Parser, broken};
 use super::scanner::{Kind, Token, span_of};
 use super::{Problem, Reading};
@@ -53,7 +54,7 @@ pub fn read(text: &str, file: Span) -> Result<Reading, Problem> {
 
 /// An s-expression. Every word is taken for a symbol.
 pub fn term(parser: &mut Parser) -> Parsed<Term> {
-    let mut nodes = Nodes::for_group(parser.remaining(), 0);
+    let mut nodes = Nodes::for_group(parser.remaining());
     loop {
         if nodes.is_in_call()
             && let Some(close) = parser.take(Kind::Close)

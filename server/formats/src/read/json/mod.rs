@@ -74,7 +74,7 @@ fn add(value: Value, subject: &str, declaration: Option<Declaration>, reading: &
 
 fn read_start(start: Value) -> Option<Declaration> {
     Some(match (Terms { origin: start.span().start }).term(start).transpose()? {
-        Ok(term) => Declaration::Start(Start { keyword: Keyword::Init, term }),
+        Ok(term) => Declaration::Start(Start::new(Keyword::Init, term)),
         Err(error) => broken(error, Some(Keyword::Init), None),
     })
 }

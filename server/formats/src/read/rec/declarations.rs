@@ -6,6 +6,7 @@ use syntax::{
     RuleDeclaration, SortPiece, Span, Start, Term, TermNode, TypeDeclaration, Variables,
 };
 
+use super::packing::pack;
 use crate::read::lexicon::Lexicon;
 use crate::read::names::Names;
 use crate::read::parser::{Parsed, Parser, broken};
@@ -144,10 +145,14 @@ fn operator_node(operator: Operator, sign: Span, span: Span) -> TermNode {
     TermNode { head, kind: NodeKind::Operator(operator), arity: 2, span, after: 0 }
 }
 
-pub fn evaluation(entry: &[Token]) -> Declaration {
+/// `text` is that of the whole entry.
+pub fn evaluation(entry: &[Token], text: &str) -> Declaration {
+    if let Some(packed) = pack(entry, text) {
+        return Declaration::Start(Start::new(Keyword::Eval, packed));
+    }
     let mut parser = Parser::new(Lexicon::Rec, entry, EVAL_HELP);
     match parser.term().and_then(|term| parser.end(END_OF_LINE).map(|()| term)) {
-        Ok(term) => Declaration::Start(Start { keyword: Keyword::Eval, term }),
+        Ok(term) => Declaration::Start(Start::new(Keyword::Eval, term)),
         Err(error) => broken(error, Some(Keyword::Eval), None),
     }
 }

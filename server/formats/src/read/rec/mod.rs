@@ -3,6 +3,7 @@
 mod declarations;
 mod entries;
 mod includes;
+mod packing;
 
 use syntax::Span;
 
@@ -36,7 +37,8 @@ const SECTIONS: [(&str, Section); 6] = [
     ("EVAL", Section::Eval),
 ];
 
-struct Specification {
+struct Specification<'a> {
+    text: &'a str,
     reading: Reading,
     names: Names,
     section: Option<Section>,
@@ -50,6 +52,7 @@ struct Specification {
 
 pub fn read(sources: &Sources) -> Result<Reading, Problem> {
     let mut specification = Specification {
+        text: sources.text,
         reading: Reading::default(),
         names: Names::new(Format::Rec),
         section: None,
@@ -75,7 +78,7 @@ fn section_named(word: &str) -> Option<Section> {
     SECTIONS.iter().find(|(name, _)| *name == word).map(|&(_, section)| section)
 }
 
-impl Specification {
+impl Specification<'_> {
     fn add(&mut self, entry: &[Token]) -> Result<(), Problem> {
         let Some((first, rest)) = entry.split_first() else { return Ok(()) };
         self.refuse_unsupported(entry)?;
@@ -175,7 +178,9 @@ impl Specification {
             Some(Section::Operations) => declarations::operation(entry),
             Some(Section::Variables) => declarations::variables(entry, &mut self.names),
             Some(Section::Rules) => declarations::rule(entry),
-            Some(Section::Eval) => declarations::evaluation(entry),
+            Some(Section::Eval) => {
+                declarations::evaluation(entry, &self.text[span_of(entry).range()])
+            }
         };
         declarations.push((span_of(entry), declaration));
     }

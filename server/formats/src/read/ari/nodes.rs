@@ -1,9 +1,9 @@
-//! The nodes of a term without operators, written straight to their place. Reading a large file
+//! The nodes of an S-expression, written straight to their place. Reading a large file
 //! is mostly this.
 
 use syntax::{Identifier, NodeKind, Span, Term, TermNode};
 
-use super::scanner::Token;
+use crate::read::scanner::Token;
 
 pub struct Nodes {
     nodes: Vec<TermNode>,
@@ -12,9 +12,9 @@ pub struct Nodes {
 }
 
 impl Nodes {
-    /// With room for the word or the parentheses that `tokens` start with, and for `more`.
-    pub fn for_group(tokens: &[Token], more: usize) -> Self {
-        let (mut depth, mut words) = (0, more);
+    /// With room for the word or the parentheses that `tokens` start with.
+    pub fn for_group(tokens: &[Token]) -> Self {
+        let (mut depth, mut words) = (0, 0);
         for token in tokens {
             (depth, words) = (depth + token.nesting(), words + usize::from(token.is_word()));
             if depth <= 0 {
