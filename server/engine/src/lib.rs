@@ -8,6 +8,8 @@
 //!
 //! `recording` has the plain evaluator write down its steps, and reads and slices such a run.
 
+pub mod exploring;
+
 mod analysis;
 mod assertion;
 mod code;
