@@ -1,9 +1,12 @@
 //! Diagnostics as plain values. `P` is how they name a place: in the end, a span of the file.
 
+use std::sync::Arc;
+
 use rewriting::Symbol;
 use serde::Serialize;
 use syntax::Span;
 
+use crate::sorts::Lowered;
 use crate::{Code, Severity};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +23,8 @@ pub struct Diagnostic<P = Span> {
     pub help: Option<String>,
     pub evidence: Option<Evidence<P>>,
     pub(crate) remedies: Vec<Remedy>,
+    /// The term that a loop or a conflict starts from.
+    pub(crate) witness_start: Option<Arc<Lowered>>,
 }
 
 /// A way to mend what a diagnostic is about. It is turned into edits only when an editor asks.
@@ -82,6 +87,7 @@ impl<P> Diagnostic<P> {
             help: None,
             evidence: None,
             remedies: Vec::new(),
+            witness_start: None,
         }
     }
 
@@ -111,6 +117,11 @@ impl<P> Diagnostic<P> {
     /// Whether it is a syntax or sort error, as opposed to a finding about a legal program.
     pub fn breaks_declaration(&self) -> bool {
         self.severity == Severity::Error && self.code.breaks_declaration()
+    }
+
+    /// Whether it is about a loop or a conflict, whose steps can be explored.
+    pub fn has_witness(&self) -> bool {
+        self.witness_start.is_some()
     }
 
     /// The help as a sentence.
@@ -145,6 +156,7 @@ impl<P> Diagnostic<P> {
             help: self.help.clone(),
             evidence: self.evidence.as_ref().map(|evidence| evidence.placed(&place)),
             remedies: self.remedies.clone(),
+            witness_start: self.witness_start.clone(),
         }
     }
 }

@@ -179,13 +179,13 @@ pub fn prepared_starts(db: &dyn Db, document: Document) -> Vec<Option<Evaluation
 }
 
 #[derive(PartialEq)]
-enum Assertions {
+pub enum Assertions {
     Checked,
     Ignored,
 }
 
 /// The terms share one compiled program, which has only what they and the assertions can reach.
-fn prepare(
+pub fn prepare(
     db: &dyn Db,
     document: Document,
     terms: &[&Lowered],

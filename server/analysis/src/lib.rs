@@ -17,6 +17,7 @@ mod debugging;
 mod diagnostic;
 mod editing;
 mod evaluation;
+mod exploring;
 mod function_values;
 mod functions;
 mod groups;
@@ -53,6 +54,7 @@ pub use crate::editing::{
     Completion, Completions, Edit, Fix, HintKind, InlayHint, Repair, SignatureHelp, could_match,
 };
 pub use crate::evaluation::{Evaluation, Refusal};
+pub use crate::exploring::{Exploration, Growth, Opening};
 pub use crate::input::{Input, InputFile};
 pub use crate::navigation::{Call, Entry, Fold, Kind, Mention, Role};
 pub use crate::proofs::{

@@ -217,7 +217,9 @@ pub fn place_finding(db: &dyn Db, document: Document, finding: &Finding) -> Diag
         std::mem::swap(place, &mut diagnostic.place);
         std::mem::swap(text, label);
     }
-    if finding.loop_start.clone().is_some_and(|start| evaluation_ends(db, document, start)) {
+    let loop_start =
+        diagnostic.witness_start.clone().filter(|_| diagnostic.code == Code::NonTermination);
+    if loop_start.is_some_and(|start| evaluation_ends(db, document, start)) {
         diagnostic.message.push_str(" when stepping by hand");
         diagnostic = diagnostic
             .note("Evaluate ends on this example, as it computes only what it needs. But steps may be taken in any order, also inside a branch that is not chosen.")

@@ -9,6 +9,7 @@ use super::finding::{Run, is_written, show, show_whole};
 use super::job::{Detail, Proof};
 use super::{Finding, Outcome, Part, Place, argument};
 use crate::diagnostic::Remedy;
+use crate::exploring::witness_start;
 use crate::wording::{FreshNames, count};
 use crate::{Code, Diagnostic, Evidence};
 
@@ -167,6 +168,7 @@ fn describe_fork(program: &mut Program, fork: &Fork) -> Option<Finding> {
         diagnostic = diagnostic.remedy(Remedy::NarrowCase);
     }
     diagnostic = diagnostic.remedy(Remedy::Complete);
+    diagnostic.witness_start = Some(witness_start(program, fork.start, &names));
     let ways = runs.each_ref().map(|run| run.evidence(program));
     diagnostic.evidence =
         Some(Evidence::Fork { start: show_whole(program, fork.start, &names), ways });

@@ -1,11 +1,8 @@
 //! What a prover found, in words, with places that do not depend on the layout of the file.
 
-use std::sync::Arc;
-
 use prover::evidence::{Checker, Visit};
 use rewriting::{Name, Position, Printer, Program, RuleId, Step, Symbol, TermId};
 
-use crate::sorts::Lowered;
 use crate::{Diagnostic, EvidenceStep};
 
 /// How much of a term a message shows, and how much the evidence does.
@@ -21,8 +18,6 @@ pub struct Finding {
     pub functions: Vec<Symbol>,
     /// Its place and first related place are equally to blame.
     pub is_symmetric: bool,
-    /// The closed term that a loop starts from.
-    pub loop_start: Option<Arc<Lowered>>,
     /// The functions that a loop calls in turn, with the first again at the end.
     pub loop_path: Vec<Symbol>,
 }
@@ -49,7 +44,7 @@ impl Finding {
         let mut functions: Vec<_> = places.map(|place| place.function.clone()).collect();
         functions.sort_unstable();
         functions.dedup();
-        Self { diagnostic, functions, is_symmetric: false, loop_start: None, loop_path: Vec::new() }
+        Self { diagnostic, functions, is_symmetric: false, loop_path: Vec::new() }
     }
 }
 

@@ -4,6 +4,7 @@ mod assertion_editing;
 mod brute_force;
 mod completion;
 mod engines;
+mod exploring;
 mod extended_brute_force;
 mod extended_editing;
 mod extended_naive;

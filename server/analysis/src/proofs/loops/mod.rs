@@ -3,7 +3,6 @@
 mod growth;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use prover::evidence::{Checker, Loop};
 use rewriting::{Position, Program, RuleId, SymbolId, TermId};
@@ -12,7 +11,7 @@ use self::growth::{Forms, forms};
 use super::finding::{Run, is_written, show, show_whole};
 use super::{Finding, Place};
 use crate::diagnostic::Remedy;
-use crate::sorts::{Lowered, Node};
+use crate::exploring::witness_start;
 use crate::{Code, Diagnostic, Evidence};
 
 /// A step of a loop from one call to the next.
@@ -83,13 +82,10 @@ pub fn describe_loop(program: &mut Program, members: &[SymbolId], found: &Loop) 
             diagnostic.evidence = Some(Evidence::Growth { start, steps, family, next });
         }
     }
-    let symbols =
-        program.terms.occurrences(found.example).filter_map(|term| program.terms.symbol(term));
-    let nodes = symbols.map(|symbol| Node::Symbol(program.system.symbol(symbol).clone())).collect();
-    let loop_start = Some(Arc::new(Lowered { terms: vec![nodes], variable_names: Vec::new() }));
+    diagnostic.witness_start = Some(witness_start(program, found.example, &[]));
     let function = |hop: &Hop| Place::left(program, hop.rule, Position::new()).function;
     let loop_path = hops.iter().chain(&hops[..1]).map(function).collect();
-    Some(Finding { loop_start, loop_path, ..Finding::new(diagnostic) })
+    Some(Finding { loop_path, ..Finding::new(diagnostic) })
 }
 
 fn hops(program: &Program, found: &Loop) -> Vec<Hop> {
