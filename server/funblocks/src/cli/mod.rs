@@ -5,6 +5,7 @@ mod checker;
 mod complete;
 mod convert;
 mod eval;
+mod explore;
 mod fmt;
 mod json;
 mod output;
@@ -48,6 +49,8 @@ enum Command {
     Trace(runs::TraceArguments),
     /// Print only the steps and the data that a part of the result, or a failed assertion, came from
     Slice(runs::SliceArguments),
+    /// Write a page that shows every order of steps from a term, for any browser
+    Explore(explore::Arguments),
     /// Answer YES, NO or MAYBE: does every sequence of steps end?
     Termination(TerminationArguments),
     /// Answer YES, NO or MAYBE: is each result the same in every order of steps?
@@ -222,6 +225,7 @@ pub fn run() -> ExitCode {
     let status = match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
+        Command::Explore(arguments) => explore::run(&arguments),
         Command::Termination(TerminationArguments { verdict, innermost, methods, rule }) => {
             let inquiry =
                 Inquiry { function: rule, methods, is_innermost: innermost, ..Inquiry::default() };

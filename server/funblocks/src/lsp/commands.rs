@@ -10,14 +10,15 @@ use tower_lsp_server::gen_lsp_types::{CodeLens, Command, Position, Range, Uri};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use super::session::{File, Run, Shared};
-use super::{evaluation, proofs, whole_result};
+use super::{evaluation, exploring, proofs, whole_result};
 
 const EVALUATE: &str = "funblocks.evaluate";
 const EVALUATE_TERM: &str = "funblocks.evaluateTerm";
 const STOP: &str = "funblocks.stopEvaluating";
 const SHOW_PROOF: &str = "funblocks.showProof";
 const OPEN_RESULT: &str = "funblocks.openWholeResult";
-pub const ALL: [&str; 5] = [EVALUATE, EVALUATE_TERM, STOP, OPEN_RESULT, SHOW_PROOF];
+pub const EXPLORE: &str = "funblocks.explore";
+pub const ALL: [&str; 6] = [EVALUATE, EVALUATE_TERM, STOP, OPEN_RESULT, SHOW_PROOF, EXPLORE];
 
 pub async fn execute(
     shared: &Arc<Shared>,
@@ -48,6 +49,10 @@ pub async fn execute(
             let (uri, position) = read(arguments)?;
             proofs::show(shared, &uri, position).await?
         }
+        EXPLORE => {
+            let (uri, subject) = read(arguments)?;
+            exploring::show(shared, &uri, subject).await?
+        }
         _ => return Err(Error::invalid_params(format!("there is no command `{name}`"))),
     };
     Ok(reply.map(Value::String))
@@ -71,6 +76,7 @@ impl File<'_> {
             for start in self.view.start_lenses().into_iter().filter(|start| self.has(start.span)) {
                 let (title, name) = self.start_command(&start);
                 lenses.push(lens(self.range(start.keyword), title, name));
+                lenses.push(lens(self.range(start.keyword), "Explore".into(), EXPLORE));
             }
         }
         lenses.sort_by_key(|lens| lens.range);
@@ -84,11 +90,14 @@ impl File<'_> {
         // A block cursor selects one character.
         if selection.range().len() > 1 && self.view.is_closed_term(selection) {
             commands.push(self.command("Evaluate selection".into(), EVALUATE_TERM, range));
+            commands.push(self.command("Explore selection".into(), EXPLORE, range));
         }
         let lines = self.positions.whole_lines(range);
         for start in self.view.start_lenses().iter().filter(|start| start.span.overlaps(lines)) {
             let (title, name) = self.start_command(start);
-            commands.push(self.command(title, name, self.positions.position(start.span.start)));
+            let place = self.positions.position(start.span.start);
+            commands.push(self.command(title, name, place));
+            commands.push(self.command("Explore all steps".into(), EXPLORE, place));
         }
         if let Some(title) = self.whole_results.title_for(self.uri) {
             commands.push(self.command(title, OPEN_RESULT, range.start));
@@ -117,7 +126,7 @@ impl File<'_> {
         }
     }
 
-    fn command(&self, title: String, name: &str, place: impl Serialize) -> Command {
+    pub fn command(&self, title: String, name: &str, place: impl Serialize) -> Command {
         Command {
             title,
             tooltip: None,

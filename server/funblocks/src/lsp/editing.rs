@@ -118,7 +118,13 @@ impl File<'_> {
     /// With no kinds named, all. A kind includes those below it, as `refactor` does `refactor.rewrite`.
     pub fn code_actions(&self, range: Range, only: &[CodeActionKind]) -> Vec<CodeActionResponse> {
         if !self.abilities.takes_action_literals {
-            return self.command_actions(range).into_iter().map(Into::into).collect();
+            let witnesses = self.witness_actions(range).into_iter().filter_map(|own| own.command);
+            return self
+                .command_actions(range)
+                .into_iter()
+                .chain(witnesses)
+                .map(Into::into)
+                .collect();
         }
         let run = |command: Command| CodeAction {
             title: command.title.clone(),
@@ -132,8 +138,11 @@ impl File<'_> {
                     own.starts_with(&format!("{kind}.")) || *kind == CodeActionKind::Empty
                 })
         };
-        let actions =
-            self.fixes(range).into_iter().chain(self.command_actions(range).into_iter().map(run));
+        let actions = self
+            .fixes(range)
+            .into_iter()
+            .chain(self.witness_actions(range))
+            .chain(self.command_actions(range).into_iter().map(run));
         actions.filter(is_wanted).map(Into::into).collect()
     }
 

@@ -293,6 +293,6 @@ async fn pull_settings(shared: Arc<Shared>) {
     }
 }
 
-fn refusal(reason: String) -> Error {
+pub fn refusal(reason: String) -> Error {
     Error { code: REQUEST_FAILED, message: reason.into(), data: None }
 }

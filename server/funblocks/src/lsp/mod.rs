@@ -10,8 +10,10 @@ mod convert;
 mod documents;
 mod editing;
 mod evaluation;
+mod exploring;
 mod handlers;
 mod navigation;
+mod pages;
 pub mod positions;
 mod proofs;
 mod result_file;
@@ -60,6 +62,8 @@ async fn serve_until_end() -> bool {
     let (service, socket) = LspService::build(|client| Handlers(Arc::new(Shared::new(client))))
         .custom_method(proofs::PROOF_REQUEST, Handlers::proof)
         .custom_method(proofs::VERDICTS_REQUEST, Handlers::verdicts)
+        .custom_method(exploring::EXPLORE_REQUEST, Handlers::explore)
+        .custom_method(exploring::EXPAND_REQUEST, Handlers::expand)
         .finish();
     let shared = service.inner().0.clone();
     tokio::spawn(background::publish_diagnostics(shared.clone()));

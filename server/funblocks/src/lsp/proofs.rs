@@ -2,13 +2,11 @@
 
 use analysis::{Answer, Property};
 use serde::{Deserialize, Serialize};
-use tower_lsp_server::gen_lsp_types::{
-    MessageType, Position, ShowDocumentParams, TextDocumentIdentifier, Uri,
-};
+use tower_lsp_server::gen_lsp_types::{Position, TextDocumentIdentifier, Uri};
 use tower_lsp_server::jsonrpc::Result;
 
 use super::session::{File, Shared};
-use super::uri;
+use super::{pages, uri};
 use crate::page::{self, Page};
 
 pub const PROOF_REQUEST: &str = "funblocks/proof";
@@ -51,33 +49,8 @@ impl File<'_> {
     }
 }
 
-/// Writes the page to a file, has it opened, and gives its path.
 pub async fn show(shared: &Shared, uri: &Uri, position: Position) -> Result<Option<String>> {
-    let found = shared
-        .ask(uri, |file| Some((file.proof_page(Some(position)), file.abilities.shows_documents)))?;
-    let Some((page, editor_opens_it)) = found else { return Ok(None) };
-    let path = match page::save(&page) {
-        Ok(path) => path,
-        Err(error) => {
-            shared
-                .client
-                .show_message(MessageType::Error, format!("Cannot write the proof page: {error}."))
-                .await;
-            return Ok(None);
-        }
-    };
-    shared.client.show_message(MessageType::Info, format!("Proof page: {}", path.display())).await;
-    if editor_opens_it {
-        let document = ShowDocumentParams {
-            uri: uri::from_path(&path),
-            external: Some(true),
-            take_focus: None,
-            selection: None,
-        };
-        let client = shared.client.clone();
-        tokio::spawn(async move { client.show_document(document).await });
-    } else {
-        page::open(&path);
-    }
-    Ok(Some(path.display().to_string()))
+    let page = shared.ask(uri, |file| Some(file.proof_page(Some(position))))?;
+    let Some(page) = page else { return Ok(None) };
+    Ok(pages::present(shared, &page, "Proof page").await)
 }

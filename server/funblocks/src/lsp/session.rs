@@ -13,6 +13,7 @@ use tower_lsp_server::gen_lsp_types::{Location, Position, Range, Uri};
 use tower_lsp_server::{Client, jsonrpc};
 
 use super::capabilities::ClientAbilities;
+use super::exploring::Explored;
 use super::positions::Positions;
 use super::settings::Settings;
 use super::whole_result::WholeResults;
@@ -39,6 +40,7 @@ pub struct Session {
     pub queue: Vec<(Uri, Job)>,
     pub running: Option<(Uri, Job, Cancellation)>,
     pub whole_results: WholeResults,
+    pub explored: Explored,
 }
 
 /// A file, with all that is needed to answer a request about it. One that an open file includes is

@@ -7,8 +7,7 @@ use super::Page;
 
 /// To a new file in the temporary folder that only this user can read, as it quotes their program.
 pub fn save(page: &Page) -> io::Result<PathBuf> {
-    let mut file =
-        tempfile::Builder::new().prefix("funblocks-proof-").suffix(".html").tempfile()?;
+    let mut file = tempfile::Builder::new().prefix("funblocks-page-").suffix(".html").tempfile()?;
     file.write_all(page.html.as_bytes())?;
     Ok(file.keep()?.1)
 }

@@ -43,6 +43,12 @@ pub fn text(text: &str) -> Html {
     Html(escaped)
 }
 
+/// For a `script` element, which nothing in it can end.
+pub fn json(data: &impl serde::Serialize) -> Html {
+    let json = serde_json::to_string(data).expect("plain data can be written");
+    Html(json.replace('<', "\\u003c"))
+}
+
 /// One of our sentences, whose backticks mark code.
 pub fn sentence(sentence: &str) -> Html {
     let part = |(index, part)| {

@@ -1,4 +1,6 @@
-//! A proof as one self-contained HTML page, with no script.
+//! Self-contained HTML pages: here a proof, which has no script, and the explorer in its module.
+
+pub mod explorer;
 
 mod browser;
 mod finding;

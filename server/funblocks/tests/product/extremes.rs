@@ -28,7 +28,7 @@ fn a_deep_term_works_in_the_server() {
     let number = nested("succ", DEPTH, "zero");
     assert_eq!(codes(&client.open(&format!("{NAT}{ADD}init add({number}, zero)"))), [""; 0]);
     assert_eq!(client.hover((3, 9 + 5 * DEPTH))["contents"]["value"], "zero :: Nat");
-    let lens = client.lenses().pop().unwrap();
+    let lens = client.lenses().into_iter().nth_back(1).unwrap();
     assert!(client.request("workspace/executeCommand", lens["command"].clone()) == number);
 }
 

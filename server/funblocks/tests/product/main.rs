@@ -6,6 +6,7 @@ mod confluence;
 mod converting;
 mod debugger;
 mod evaluation;
+mod exploring;
 mod extremes;
 mod formatting;
 mod input_formats;

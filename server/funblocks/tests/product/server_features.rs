@@ -161,7 +161,7 @@ fn settings_apply_without_a_restart() {
         json!({ "capabilities": { "workspace": workspace }, "initializationOptions": { "lenses": { "verdicts": false } } }),
     );
     client.open("type T :: a\ncase f => g(a)\ncase g($x) => $x\neval f");
-    assert_eq!(client.lens_titles(), ["Evaluate: a"]);
+    assert_eq!(client.lens_titles(), ["Evaluate: a", "Explore"]);
     assert_eq!(client.ask("inlayHint", everything()).as_array().unwrap().len(), 3);
 
     let pushed = json!({ "funblocks": { "inlayHints": { "signatures": false }, "evaluation": { "maxSteps": 1 } } });
