@@ -42,6 +42,10 @@ expect 'a code action opens the proof' page_is_about 'größe'
 expect 'and shows its path' shows '\.html'
 
 write '2gg'
+: >"$scratch/opened"
+code_action 'Explore all steps'
+expect 'a code action opens the explorer' page_is_about '<title>Explore scene.fb'
+
 code_action 'Evaluate'
 expect 'a code action evaluates init' shows 'gives succ\(zero\)'
 

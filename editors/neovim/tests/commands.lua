@@ -27,6 +27,9 @@ t.expect_message('which may end in a character of several bytes', 'gives 零')
 t.type_keys('3G0w:FunBlocksProof<CR>')
 t.expect_page('Proof opens the page', 'größe')
 
+t.type_keys('6G:FunBlocksExplore<CR>')
+t.expect_page('Explore opens the page of the eval', 'case größe(succ($x)) => größe($x)')
+
 local configure = require('funblocks').configure
 local function has_signature_hint()
   return vim.iter(t.marks('LspInlayHint')):any(function(mark)

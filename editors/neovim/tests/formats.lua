@@ -41,6 +41,7 @@ t.expect('a REC term has a lens', function()
   return #t.marks('Evaluate: s(d0)') == 1
 end)
 t.go_to(4, 'half')
+t.choose('Evaluate')
 t.type_keys('grx')
 t.expect_message('which evaluates it', 'gives s(d0)')
 t.expect('a file that it includes gets its own diagnostic before it is opened', function()

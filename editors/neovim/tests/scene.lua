@@ -35,10 +35,13 @@ expect('the lenses show the verdicts and the result', function()
   return #marks('✓ terminates') == 1 and #marks('Evaluate: succ(zero)') == 1
 end)
 vim.api.nvim_win_set_cursor(0, { 2, 0 })
+t.choose('Explore')
+vim.lsp.codelens.run()
+t.expect_page('a lens opens the explorer', '<title>Explore')
+t.choose('Evaluate')
 vim.lsp.codelens.run()
 t.expect_message('the lens evaluates init', 'gives succ(zero)')
 
-t.choose('Evaluate')
 type_keys('gra')
 t.expect_message('so does the code action', 'gives succ(zero)')
 
@@ -65,5 +68,6 @@ expect('a program with guards has a result, and no diagnostic', function()
   return #marks('Evaluate: 120') == 1 and #vim.diagnostic.get(0) == 0
 end)
 t.go_to(6, 'eval')
+t.choose('Evaluate')
 type_keys('grx')
 t.expect_message('its lens evaluates it', 'gives 120')

@@ -7,6 +7,7 @@ import { registerDebugger } from './debug/register';
 import { evaluateAtCursor, evaluateSelection } from './evaluate';
 import { openExample } from './examples/open';
 import { openWalkthrough } from './examples/walkthrough';
+import { ExplorerPanel, subjectAtCursor } from './explorer/panel';
 import { ProofPanel } from './proof/panel';
 import { isServed } from './server/client';
 import { Server } from './server/server';
@@ -17,11 +18,9 @@ let activeServer: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('FunBlocks', { log: true });
   const server = new Server(context.extensionPath, log);
-  const proofs = new ProofPanel(
-    server,
-    vscode.Uri.joinPath(context.extensionUri, 'media', 'file.svg'),
-    log,
-  );
+  const icon = vscode.Uri.joinPath(context.extensionUri, 'media', 'file.svg');
+  const proofs = new ProofPanel(server, icon, log);
+  const explorer = new ExplorerPanel(server, icon);
 
   /** A button in an editor's title passes that editor's URI, and it need not be the active one. */
   const inEditor = (run: (editor: vscode.TextEditor) => Promise<void>) => async (uri: unknown) => {
@@ -40,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     debugAtCursor: inEditor(({ document, selection }) => debugAt(document.uri, selection.active)),
     evaluateAtCursor: inEditor((editor) => evaluateAtCursor(server, editor)),
     evaluateSelection: inEditor((editor) => evaluateSelection(server, editor)),
+    exploreAtCursor: inEditor((editor) => explorer.show(subjectAtCursor(editor))),
     showProofAtCursor: inEditor(({ document, selection }) =>
       proofs.show({ uri: document.uri, position: selection.active }),
     ),
@@ -54,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     proofs,
+    explorer,
     new StatusItem(server, log),
     registerDebugger(server),
     ...Object.entries(commands).map(([name, run]) =>

@@ -1,6 +1,8 @@
 // What the server offers beyond standard LSP.
 
-import type { Position, TextDocumentIdentifier } from 'vscode-languageclient';
+import type { Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageclient';
+
+import type { Growth } from '../../../server/funblocks/src/page/explorer/data';
 
 export const LANGUAGE = 'funblocks';
 
@@ -11,6 +13,7 @@ export const LANGUAGES = [LANGUAGE, 'rec', 'ari', 'trs', 'itrs'];
 export const ServerCommand = {
   evaluate: 'funblocks.evaluate',
   evaluateTerm: 'funblocks.evaluateTerm',
+  explore: 'funblocks.explore',
   showProof: 'funblocks.showProof',
   stopEvaluating: 'funblocks.stopEvaluating',
 } as const;
@@ -27,7 +30,26 @@ export interface Proof {
   html: string;
 }
 
+/** An `init` or `eval`, a selected term, or a loop or conflict as its code action names it. */
+export type ExploreSubject = Position | Range | { finding: Position; index: number };
+
+export interface Exploration {
+  id: number;
+  title: string;
+  html: string;
+  /** By rule, as the page names them. */
+  cases: (Location | null)[];
+}
+
 export interface Requests {
+  'funblocks/explore': {
+    params: { textDocument: TextDocumentIdentifier; subject: ExploreSubject };
+    result: Exploration;
+  };
+  'funblocks/expand': {
+    params: { id: number; states: number[]; more: number };
+    result: Growth;
+  };
   'funblocks/verdicts': {
     params: { textDocument: TextDocumentIdentifier };
     result: Verdicts;

@@ -74,6 +74,11 @@ return {
     desc = 'Open the whole of the last result that was shortened',
     run = server_command('funblocks.openWholeResult'),
   },
+  FunBlocksExplore = {
+    desc = 'Open a page with all steps from the selected term, or the init or eval at the cursor',
+    range = true,
+    run = server_command('funblocks.explore', 'funblocks.explore'),
+  },
   FunBlocksProof = {
     desc = 'Open the proof of the verdicts on the function at the cursor',
     range = true,

@@ -20,9 +20,9 @@ export async function clearSlice(): Promise<void> {
   await vscode.debug.activeDebugSession?.customRequest(SLICE, {});
 }
 
-export class SliceMarks implements vscode.Disposable {
-  private readonly slices = new Map<string, SliceEvent>();
-  private readonly style = vscode.window.createTextEditorDecorationType({
+/** How the cases of a slice look in the source. */
+export function createSliceStyle(): vscode.TextEditorDecorationType {
+  return vscode.window.createTextEditorDecorationType({
     backgroundColor: new vscode.ThemeColor('funblocks.sliceBackground'),
     borderColor: new vscode.ThemeColor('funblocks.sliceBorder'),
     borderStyle: 'solid',
@@ -31,6 +31,11 @@ export class SliceMarks implements vscode.Disposable {
     overviewRulerColor: new vscode.ThemeColor('funblocks.sliceBorder'),
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
+}
+
+export class SliceMarks implements vscode.Disposable {
+  private readonly slices = new Map<string, SliceEvent>();
+  private readonly style = createSliceStyle();
   private readonly status = vscode.window.createStatusBarItem('funblocks.slice');
   private readonly subscriptions = [
     this.style,

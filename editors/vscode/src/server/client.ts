@@ -13,11 +13,12 @@ import {
 } from 'vscode-languageclient/node';
 
 import { withDebugLenses } from '../debug/lenses';
-import { LANGUAGES, ServerCommand } from '../protocol';
+import { type ExploreSubject, LANGUAGES, ServerCommand } from '../protocol';
 import { withoutLinks } from '../text';
 
 export interface Hooks {
   onDiagnostics(uri: vscode.Uri): void;
+  onExploreWanted(uri: vscode.Uri, subject: ExploreSubject): void;
   onProofWanted(uri: vscode.Uri, position: vscode.Position | undefined): void;
 }
 
@@ -53,11 +54,17 @@ export function createClient(
           hooks.onDiagnostics(uri);
         },
         executeCommand(command, args, next): unknown {
-          if (command !== ServerCommand.showProof) return next(command, args);
-          // The server would open a browser.
-          const [uri, position] = args as [string, Position | undefined];
           const convert = client.protocol2CodeConverter;
-          hooks.onProofWanted(convert.asUri(uri), convert.asPosition(position));
+          // For these two, the server would open a browser.
+          if (command === ServerCommand.showProof) {
+            const [uri, position] = args as [string, Position | undefined];
+            hooks.onProofWanted(convert.asUri(uri), convert.asPosition(position));
+          } else if (command === ServerCommand.explore) {
+            const [uri, subject] = args as [string, ExploreSubject];
+            hooks.onExploreWanted(convert.asUri(uri), subject);
+          } else {
+            return next(command, args);
+          }
           return undefined;
         },
       },

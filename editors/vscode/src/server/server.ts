@@ -8,7 +8,7 @@ import {
   State,
 } from 'vscode-languageclient/node';
 
-import type { Requests } from '../protocol';
+import type { ExploreSubject, Requests } from '../protocol';
 import { describeError, withoutLinks } from '../text';
 import { createClient } from './client';
 import { type Candidate, locateServer } from './locate';
@@ -23,6 +23,11 @@ export interface ProofTarget {
   position: vscode.Position | undefined;
 }
 
+export interface ExploreTarget {
+  uri: vscode.Uri;
+  subject: ExploreSubject;
+}
+
 export class Server {
   private client: LanguageClient | undefined;
   private candidate: Candidate | undefined;
@@ -33,6 +38,8 @@ export class Server {
   private readonly stateChanged = new vscode.EventEmitter<ServerState>();
   private readonly diagnosticsPublished = new vscode.EventEmitter<vscode.Uri>();
   private readonly proofWanted = new vscode.EventEmitter<ProofTarget>();
+  private readonly exploreWanted = new vscode.EventEmitter<ExploreTarget>();
+  readonly onExploreWanted = this.exploreWanted.event;
   readonly onStateChanged = this.stateChanged.event;
   readonly onDiagnostics = this.diagnosticsPublished.event;
   readonly onProofWanted = this.proofWanted.event;
@@ -121,6 +128,7 @@ export class Server {
     this.log.info(`Starting funblocks ${probe.version} from ${candidate.path}`);
     const client = createClient(candidate.path, this.log, {
       onDiagnostics: (uri) => this.diagnosticsPublished.fire(uri),
+      onExploreWanted: (uri, subject) => this.exploreWanted.fire({ uri, subject }),
       onProofWanted: (uri, position) => this.proofWanted.fire({ uri, position }),
     });
     // After a crash the client starts the server again by itself, a few times.

@@ -17,6 +17,15 @@ test('only the style element is allowed, by a fresh nonce', () => {
   assert.ok(!securePage(PAGE).includes(nonce));
 });
 
+test('a script is allowed only when asked for', () => {
+  const scripted = `${PAGE}<script type="module"></script>`;
+  assert.ok(!securePage(scripted).includes('script-src'));
+  assert.match(
+    securePage(scripted, { runsScript: true }),
+    /script-src 'nonce-([^']+)';.*<script type="module" nonce="\1">/,
+  );
+});
+
 test('a page that the policy would not cover is refused', () => {
   for (const page of [
     `<style></style>${BODY}`,

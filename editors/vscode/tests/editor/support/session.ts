@@ -43,7 +43,7 @@ const CALM = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
 };
 
-const OFFLINE = [
+export const OFFLINE = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
