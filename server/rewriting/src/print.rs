@@ -47,6 +47,7 @@ pub struct Printer<'a> {
 enum Piece<T> {
     Term(T),
     Text(&'static str),
+    Infix(Operator),
     /// The arguments of a call from the first index up to the second, each after a comma.
     Arguments(T, u32, u32),
     /// So many `)`. A long list needs only one of these.
@@ -104,7 +105,10 @@ pub fn write_term<S: TermStore>(
     width: usize,
     out: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    let (mut text, mut length, mut pending) = (String::new(), 0, vec![Piece::Term(term)]);
+    // Most terms fit, and a trace prints millions of them.
+    let (mut text, mut length, mut pending) =
+        (String::with_capacity(256), 0, Vec::with_capacity(16));
+    pending.push(Piece::Term(term));
     while let Some(piece) = pending.pop() {
         if text.len() > CHUNK_BYTES {
             out.write_str(&text)?;
@@ -114,6 +118,12 @@ pub fn write_term<S: TermStore>(
             Piece::Term(term) => term,
             Piece::Text(own) => {
                 text.push_str(own);
+                continue;
+            }
+            Piece::Infix(operator) => {
+                text.push(' ');
+                text.push_str(operator.spelling());
+                text.push(' ');
                 continue;
             }
             Piece::Close(count) => {
@@ -249,7 +259,7 @@ fn push_operation<S: TermStore>(
         Precedence::Call | Precedence::Prefix => {}
         _ => {
             push_operand(1, pending);
-            pending.extend([" ", operator.spelling(), " "].map(Piece::Text));
+            pending.push(Piece::Infix(operator));
         }
     }
     push_operand(0, pending);

@@ -74,10 +74,11 @@ impl Evaluation {
         let values: Vec<_> = names
             .iter()
             .zip(&failure.variables)
-            .map(|(name, value)| format!("`${name}` is `{value}`"))
+            .map(|(name, value)| format!("`${name} = {value}`"))
             .collect();
-        let mut notes =
-            Vec::from_iter((!values.is_empty()).then(|| format!("Here {}.", values.join(", "))));
+        let mut notes = Vec::from_iter(
+            (!values.is_empty()).then(|| format!("It matches with {}.", values.join(", "))),
+        );
         if let Fault::Stuck(condition) = &failure.fault {
             notes.push(format!("The condition gets stuck at `{condition}`, which is not `true`."));
         }

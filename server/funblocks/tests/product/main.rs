@@ -11,6 +11,7 @@ mod extremes;
 mod formatting;
 mod input_formats;
 mod proof_pages;
+mod runs;
 mod server;
 mod server_evaluation;
 mod server_features;

@@ -7,14 +7,14 @@ use analysis::{Ending, Limits, RunStep};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-use super::Listing;
+use super::{Listing, Selection};
 use crate::cli::json::Range;
 use crate::evaluating::describe_stop;
 
+/// All but its steps.
 #[derive(Serialize)]
-struct JsonRun<Steps> {
+struct JsonRun {
     start: String,
-    steps: Steps,
     end: String,
     ending: &'static str,
     message: Option<String>,
@@ -43,26 +43,21 @@ struct Share {
     start_symbols: usize,
 }
 
-/// Makes its items as they are written, since there may be millions.
-struct Sequence<F>(F);
-
 /// In their own order.
 struct Entries<'a, T>(Vec<(&'a str, T)>);
 
-pub fn write(listing: &Listing, limits: Limits, out: impl Write) -> io::Result<()> {
-    let Listing { run, slice, debuggee, subject, end, width, .. } = listing;
+pub fn write(listing: &Listing, limits: Limits, out: &mut impl Write) -> io::Result<()> {
+    let Listing { subject, debuggee, selection } = listing;
+    let Selection { run, slice, end, width, .. } = selection;
     let cases: FxHashMap<_, _> = debuggee
         .cases()
         .map(|(rule, site)| (rule, Range::new(subject.view.input(), site.span)))
         .collect();
-    let shown = |term| run.display_sliced(term, listing.binding_width(), slice.as_ref());
-    let state = |time| {
-        run.display_sliced(run.state(time), listing.state_width(), slice.as_ref()).to_string()
-    };
-    let step = |step: RunStep<'_>| {
+    let shown = |term| selection.part(term);
+    let write_step = |step: RunStep, out: &mut Vec<u8>| {
         let (window, case) = (step.window(), step.rule().and_then(|rule| cases.get(&rule)));
-        let bindings = if case.is_some() { run.step(step.index()).bindings() } else { Vec::new() };
-        JsonStep {
+        let bindings = if case.is_some() { step.bindings() } else { Vec::new() };
+        let step = JsonStep {
             number: step.number(),
             guard_depth: step.guard_depth(),
             case,
@@ -72,9 +67,10 @@ pub fn write(listing: &Listing, limits: Limits, out: impl Write) -> io::Result<(
             call: shown(step.call()).to_string(),
             gives: shown(step.result()).to_string(),
             bindings: Entries(bindings.iter().map(|own| (own.name, shown(own.term))).collect()),
-        }
+        };
+        Ok(serde_json::to_writer(out, &step)?)
     };
-    let (ending, message) = match listing.ending() {
+    let (ending, message) = match selection.ending() {
         None => ("step", None),
         Some(Ending::Result) => ("result", None),
         Some(&Ending::Stopped(stop)) => ("limit", Some(describe_stop(stop, limits))),
@@ -85,23 +81,18 @@ pub fn write(listing: &Listing, limits: Limits, out: impl Write) -> io::Result<(
     let share = slice.as_ref().map(|slice| {
         let (start_symbols_kept, start_symbols) = slice.share_of_start(run);
         Share {
-            steps_kept: listing.steps().count(),
+            steps_kept: selection.steps().count(),
             steps: *end,
             start_symbols_kept,
             start_symbols,
         }
     });
-    let steps = Sequence(|| listing.steps().map(step));
-    Ok(serde_json::to_writer(
-        out,
-        &JsonRun { start: state(0), steps, end: state(*end), ending, message, slice: share },
-    )?)
-}
-
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Sequence<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
+    let [start, end] = [0, *end].map(|time| selection.state(time).to_string());
+    let object = serde_json::to_string(&JsonRun { start, end, ending, message, slice: share })?;
+    // There may be millions of steps, so they are written as they are made.
+    write!(out, "{},\"steps\":[", &object[..object.len() - 1])?;
+    selection.write_steps(b",", out, write_step)?;
+    write!(out, "]}}")
 }
 
 impl<T: Display> Serialize for Entries<'_, T> {

@@ -1,16 +1,16 @@
 //! `funblocks trace` and `funblocks slice`, which record a run and list its steps.
 
 mod json;
+mod selection;
 mod slice;
 mod text;
 
 use std::io::Write;
 
-use analysis::{
-    Cancellation, Debuggee, Ending, Evaluation, Format, Limits, Run, RunSlice, RunStep, Strategy,
-};
+use analysis::{Cancellation, Debuggee, Ending, Evaluation, Format, Limits, Strategy};
 use clap::{Args, ValueEnum};
 
+use self::selection::Selection;
 pub use self::slice::{SliceArguments, slice};
 use super::terms::{Subject, Subjects, subjects};
 use super::{OutputFormat, ProgramFile, Status, bytes, output};
@@ -38,8 +38,9 @@ struct RunArguments {
     #[arg(long, value_enum, default_value = "text")]
     format: OutputFormat,
     /// How many symbols of a state to print before a step's call, in it, and after it
-    #[arg(long, value_name = "SYMBOLS", default_value_t = 40)]
-    width: usize,
+    /// [default: 40, and fewer in a very long run]
+    #[arg(long, value_name = "SYMBOLS")]
+    width: Option<usize>,
     /// Stop after this many steps, with those in guards [default: 4000000]
     #[arg(long, value_name = "STEPS")]
     max_steps: Option<u64>,
@@ -62,12 +63,7 @@ enum StrategyName {
 struct Listing<'a> {
     subject: Subject<'a>,
     debuggee: Debuggee,
-    run: Run,
-    /// The steps before this time are listed.
-    end: usize,
-    slice: Option<RunSlice>,
-    has_guards: bool,
-    width: usize,
+    selection: Selection,
 }
 
 pub fn trace(TraceArguments { run: arguments, guards }: &TraceArguments) -> Status {
@@ -75,10 +71,11 @@ pub fn trace(TraceArguments { run: arguments, guards }: &TraceArguments) -> Stat
         let (mut status, mut printer) = (Status::Success, Printer::new(arguments.format));
         for (subject, evaluation) in subjects {
             status = status.max(match evaluation {
-                Ok(evaluation) => printer.print(
-                    &Listing { has_guards: *guards, ..arguments.record(subject, evaluation) },
-                    arguments.limits(),
-                ),
+                Ok(evaluation) => {
+                    let mut listing = arguments.record(subject, evaluation);
+                    listing.selection.has_guards = *guards;
+                    printer.print(&listing, arguments.limits())
+                }
                 Err(refusal) => subject.refuse(&refusal),
             });
         }
@@ -115,40 +112,7 @@ impl RunArguments {
         };
         let debuggee = subject.view.debuggee(evaluation);
         let run = debuggee.record(strategy, self.limits(), &Cancellation::default());
-        Listing {
-            subject,
-            debuggee,
-            end: run.step_count(),
-            run,
-            slice: None,
-            has_guards: true,
-            width: self.width,
-        }
-    }
-}
-
-impl Listing<'_> {
-    fn steps(&self) -> impl Iterator<Item = RunStep<'_>> {
-        let is_listed = |step: &RunStep| {
-            (self.has_guards || step.number().is_some())
-                && self.slice.as_ref().is_none_or(|slice| slice.keeps(*step))
-        };
-        self.run.steps().take(self.end).filter(is_listed)
-    }
-
-    /// `None` if the listing stops before the run does.
-    fn ending(&self) -> Option<&Ending> {
-        (self.end == self.run.step_count()).then(|| self.run.ending())
-    }
-
-    /// In bytes, of a bound term.
-    fn binding_width(&self) -> usize {
-        self.width.saturating_mul(2)
-    }
-
-    /// In bytes, of the first and the last state.
-    fn state_width(&self) -> usize {
-        self.width.saturating_mul(250)
+        Listing { subject, debuggee, selection: Selection::whole(run, self.width) }
     }
 }
 
@@ -165,24 +129,23 @@ impl Printer {
 
     fn print(&mut self, listing: &Listing, limits: Limits) -> Status {
         let has_begun = std::mem::replace(&mut self.has_begun, true);
-        let status = match self.format {
-            OutputFormat::Text => output::print_verbatim(format_args!(
-                "{}{}",
-                if has_begun { "\n" } else { "" },
-                text::Text::new(listing)
-            )),
-            OutputFormat::Json => output::print_bytes(|out| {
+        let status = output::print_bytes(|out| match self.format {
+            OutputFormat::Text => {
+                out.write_all(if has_begun { b"\n" } else { b"" })?;
+                text::write(listing, out)
+            }
+            OutputFormat::Json => {
                 out.write_all(if has_begun { b"," } else { b"[" })?;
                 json::write(listing, limits, out)
-            }),
-        };
-        if listing.run.has_divided_by_zero() {
+            }
+        });
+        if listing.selection.run.has_divided_by_zero() {
             listing.subject.note_division_by_zero();
         }
-        status.max(match listing.ending() {
+        status.max(match listing.selection.ending() {
             Some(&Ending::Stopped(stop)) => listing.subject.give_up(stop, limits),
             // To show this is what a slice is for.
-            Some(Ending::Failed(failure)) if listing.slice.is_none() => {
+            Some(Ending::Failed(failure)) if listing.selection.slice.is_none() => {
                 listing.subject.report_failure(&listing.debuggee.evaluation, failure)
             }
             _ => Status::Success,

@@ -3,8 +3,8 @@
 use analysis::{Ending, Run, RunSlice};
 use clap::Args;
 
-use super::{Listing, Printer, RunArguments};
 use crate::choosing::parse_position;
+use super::{Listing, Printer, RunArguments, Selection};
 use crate::cli::terms::Subjects;
 use crate::cli::{Status, output};
 
@@ -49,10 +49,13 @@ impl SliceArguments {
         let mut status = Status::Success;
         for (subject, evaluation) in subjects {
             status = status.max(match evaluation.map(|own| self.run.record(subject, own)) {
-                Ok(listing) if let slice @ Some(_) = listing.run.slice_failure() => {
-                    return Ok(Listing { slice, ..listing });
+                Ok(listing) if let slice @ Some(_) = listing.selection.run.slice_failure() => {
+                    return Ok(Listing {
+                        selection: Selection { slice, ..listing.selection },
+                        ..listing
+                    });
                 }
-                Ok(listing) if let &Ending::Stopped(stop) = listing.run.ending() => {
+                Ok(listing) if let &Ending::Stopped(stop) = listing.selection.run.ending() => {
                     subject.give_up(stop, self.run.limits())
                 }
                 Ok(_) => Status::Success,
@@ -76,7 +79,7 @@ impl SliceArguments {
             .min_by_key(|(own, _)| !own.span.is_some_and(|span| own.view.is_init(span)));
         let (subject, evaluation) = first.expect("there is a term");
         let listing = self.run.record(subject, evaluation.map_err(|own| subject.refuse(&own))?);
-        let run = &listing.run;
+        let run = &listing.selection.run;
         let end = match (self.step, run.ending()) {
             (Some(number), _) => run
                 .steps()
@@ -88,7 +91,10 @@ impl SliceArguments {
             (None, _) => run.step_count(),
         };
         let slice = self.slice_at(run, end, position).map_err(output::complain)?;
-        Ok(Listing { slice: Some(slice), end, ..listing })
+        Ok(Listing {
+            selection: Selection { slice: Some(slice), end, ..listing.selection },
+            ..listing
+        })
     }
 
     fn slice_at(&self, run: &Run, end: usize, position: &[usize]) -> Result<RunSlice, String> {
