@@ -45,6 +45,7 @@ impl Sources {
                 _ => path.display().to_string(),
             };
             let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = name.trim_start_matches("untitled:");
             (canonical(&path), json!({ "name": name, "path": whole }))
         };
         let files = std::iter::once(path).chain(loaded.included).map(describe).collect();

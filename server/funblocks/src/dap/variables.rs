@@ -120,7 +120,7 @@ impl Session {
         };
         let Some((elements, rest)) = self.as_list(part) else {
             let argument =
-                |(index, term)| (format!("{}", index + 1), part.inner(term, &[(index, 1)]));
+                |(index, term)| (format!("#{}", index + 1), part.inner(term, &[(index, 1)]));
             let arguments = self.program.run.arguments(part.term).enumerate();
             return Ok((Filter::Named, arguments.map(argument).collect()));
         };

@@ -59,7 +59,7 @@ fn without_the_filter_a_failed_assertion_ends_the_session() {
 fn stepping_keeps_to_the_slice_of_a_part_of_the_result() {
     let mut editor = Editor::debugging(PAIR);
     editor.go("continue");
-    let slice = slice_from(&mut editor, 0, "1");
+    let slice = slice_from(&mut editor, 0, "#1");
     assert_eq!((lines_of(&slice), text(&slice["summary"])), (vec![1, 3], "2 of 5 steps".into()));
     assert_eq!(
         editor.shown("Here")[1..],
@@ -68,7 +68,7 @@ fn stepping_keeps_to_the_slice_of_a_part_of_the_result() {
     let scope = editor.scope("Here");
     let sliced = editor.variables(&scope).remove(1);
     let hidden = editor.variables(&sliced["variablesReference"]).remove(1);
-    assert_eq!((equation(&hidden), &hidden["variablesReference"]), ("2 = •".into(), &json!(0)));
+    assert_eq!((equation(&hidden), &hidden["variablesReference"]), ("#2 = •".into(), &json!(0)));
     assert_eq!(editor.walk(&["stepBack", "stepBack", "stepIn"]), ["inc(a)", "left(a)", "inc(a)"]);
     editor.request("funblocks/slice", json!({}));
     assert_eq!(editor.event("funblocks/slice"), json!({}));
@@ -79,7 +79,7 @@ fn stepping_keeps_to_the_slice_of_a_part_of_the_result() {
 fn a_part_of_a_call_is_found_in_the_state() {
     let mut editor = Editor::debugging(PAIR);
     assert_eq!(editor.walk(&["stepIn"; 3])[2], "inc(inc(b))");
-    assert_eq!(lines_of(&slice_from(&mut editor, 1, "1")), [2]);
+    assert_eq!(lines_of(&slice_from(&mut editor, 1, "#1")), [2]);
     assert!(editor.shown("Here").contains(&"slice = pair(•, inc(inc(b)))".into()));
 }
 
@@ -95,7 +95,7 @@ fn an_element_of_a_long_list_has_its_own_slice() {
 #[test]
 fn a_part_of_the_start_is_sliced_forwards() {
     let mut editor = Editor::debugging(PAIR);
-    assert_eq!(lines_of(&slice_from(&mut editor, 3, "2")), [2, 3]);
+    assert_eq!(lines_of(&slice_from(&mut editor, 3, "#2")), [2, 3]);
     assert_eq!(editor.walk(&["stepIn"]), ["right(b)"]);
 }
 

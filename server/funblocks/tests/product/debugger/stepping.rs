@@ -63,6 +63,16 @@ fn an_operator_is_shown_where_it_was_written_with_the_bindings_there() {
 }
 
 #[test]
+fn applying_a_function_value_is_shown_where_it_was_written() {
+    let mut editor =
+        Editor::debugging("case inc($n) => $n + 1\ncase at($f, $x) => $f($x)\ninit at(inc, 1)");
+    editor.go("stepIn");
+    let frame = editor.frames().remove(0);
+    assert_eq!([&frame["line"], &frame["column"]], [2, 20]);
+    assert_eq!(editor.evaluate("$f($f($x))"), "3");
+}
+
+#[test]
 fn the_strategy_chooses_the_first_step() {
     let mut editor = Editor::launched(SUM, json!({ "strategy": "innermost" }));
     assert_eq!(editor.go("configurationDone")["description"], "Step 1 of 4");
@@ -109,6 +119,7 @@ fn a_deep_stack_comes_in_pages() {
 
 #[test]
 fn each_example_can_be_looked_into_and_ends_as_evaluate_does() {
+    let mut count = 0;
     for (name, text) in programs("examples") {
         let evaluated = run(&["eval", "-", "--max-steps", "20000"], &text);
         let Some(line) =
@@ -132,5 +143,7 @@ fn each_example_can_be_looked_into_and_ends_as_evaluate_does() {
         }
         let result = evaluated.stdout.lines().next().unwrap();
         assert!(editor.console.contains(&format!("Result: {result}\n")), "{name}");
+        count += 1;
     }
+    assert!(count >= 5, "only {count} examples have a result");
 }

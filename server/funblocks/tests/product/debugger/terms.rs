@@ -22,7 +22,7 @@ fn a_step_shows_its_bindings_its_call_and_the_state_as_trees() {
     let arguments = editor.variables(&here[2]["variablesReference"]);
     assert_eq!(
         arguments.iter().map(equation).collect::<Vec<_>>(),
-        ["1 = succ(zero)", "2 = add(zero, zero)"]
+        ["#1 = succ(zero)", "#2 = add(zero, zero)"]
     );
     editor.go("stepIn");
     editor.scope("Here");
