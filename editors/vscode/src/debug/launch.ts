@@ -7,10 +7,20 @@ import { isServed } from '../server/client';
 import type { Server } from '../server/server';
 import { DEBUG_TYPE, type DebugRequest } from './protocol';
 
-/** On the `init` or `eval` at `position`. */
+let isStarting = false;
+
+/** On the `init` or `eval` at `position`. Two sessions side by side would only confuse. */
 export async function debugAt(uri: vscode.Uri, position: Position): Promise<void> {
-  const folder = vscode.workspace.getWorkspaceFolder(uri);
-  await vscode.debug.startDebugging(folder, configurationFor(uri, position));
+  if (isStarting) return;
+  isStarting = true;
+  try {
+    const running = vscode.debug.activeDebugSession;
+    if (running?.type === DEBUG_TYPE) await vscode.debug.stopDebugging(running);
+    const folder = vscode.workspace.getWorkspaceFolder(uri);
+    await vscode.debug.startDebugging(folder, configurationFor(uri, position));
+  } finally {
+    isStarting = false;
+  }
 }
 
 /** F5 without a launch.json gives an empty configuration. */
@@ -59,5 +69,6 @@ function configurationFor(uri: vscode.Uri, position: Position): vscode.DebugConf
     program: pathOf(uri),
     line: position.line + 1,
     column: position.character + 1,
+    internalConsoleOptions: 'openOnSessionStart',
   };
 }

@@ -23,9 +23,19 @@ export function registerDebugger(server: Server): vscode.Disposable {
     vscode.debug.registerDebugAdapterTrackerFactory(DEBUG_TYPE, {
       createDebugAdapterTracker: () => ({ onWillReceiveMessage: addEditorText }),
     }),
+    vscode.debug.onDidStartDebugSession(showVariables),
     vscode.languages.registerInlineValuesProvider(LANGUAGE, { provideInlineValues }),
     new SliceMarks(),
   );
+}
+
+/** After the first session, VS Code would open that view only at a breakpoint. */
+async function showVariables({ type, configuration }: vscode.DebugSession): Promise<void> {
+  const isUnwanted = vscode.workspace.getConfiguration('debug').get('openDebug') === 'neverOpen';
+  if (type !== DEBUG_TYPE || configuration.noDebug === true || isUnwanted) return;
+  await vscode.commands.executeCommand('workbench.debug.action.focusVariablesView', {
+    preserveFocus: true,
+  });
 }
 
 /** Shows the bindings beside the case. VS Code would take any `$x` in sight for this case's. */
