@@ -131,7 +131,8 @@ export default grammar({
         ),
       ),
 
-    condition: ($) => seq('{', $._term, '}'),
+    // Empty while it is being typed, when a made-up term would upset the indentation.
+    condition: ($) => seq('{', optional($._term), '}'),
 
     _term: ($) =>
       choice(
