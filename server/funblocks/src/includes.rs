@@ -31,7 +31,7 @@ pub fn load(
         // Beside the file as it was named, even if that is a link.
         let named = if next == 0 { path.unwrap_or(Path::new("")) } else { &paths[next] };
         let folder = named.parent().unwrap_or(named).to_owned();
-        for name in included_names(format, &String::from(&files[next].text)) {
+        for name in included_names(format, &through_last_directive(&files[next].text)) {
             let index = find(&folder, &name).and_then(|found| {
                 let path = canonical(&found);
                 if let Some(known) = paths.iter().position(|other| *other == path) {
@@ -56,6 +56,16 @@ pub fn load(
 /// A file that is not saved yet keeps the path that it has.
 pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// A large file has its includes near the top, so this spares copying the rest.
+fn through_last_directive(text: &Rope) -> String {
+    let (mut read, mut last) = (0, 0);
+    for chunk in text.chunks() {
+        last = chunk.rfind('#').map_or(last, |offset| read + offset);
+        read += chunk.len();
+    }
+    text.byte_slice(..text.line_to_byte(text.byte_to_line(last) + 1)).into()
 }
 
 fn find(folder: &Path, name: &str) -> Result<PathBuf, String> {

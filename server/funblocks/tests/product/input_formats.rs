@@ -220,7 +220,7 @@ fn a_rec_term_means_the_same_whatever_its_size_and_layout() {
             ["S"; 300].join(" ")
         )
     };
-    let evaluate = |term: &str| run(&["eval", "-", "--from", "rec"], &specification(term));
+    let evaluate = |term: &str| run(&["eval", "-", "--from", "rec"], specification(term));
     let table = [
         ("f (f(a; a), % f(\n a)".to_owned(), "a".to_owned()),
         ("f(a, (a()))".into(), "a".into()),
