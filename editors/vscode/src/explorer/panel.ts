@@ -47,12 +47,15 @@ export class ExplorerPanel implements vscode.Disposable {
 
   private render(uri: vscode.Uri, { id, title, html, cases }: Exploration): void {
     const page = securePage(html, { runsScript: true });
+    const isReused = this.panel !== undefined;
     const panel = (this.panel ??= this.createPanel());
     this.shown?.marks.dispose();
     this.shown = { id, marks: new CaseMarks(uri, cases, () => this.tell({ kind: 'changed' })) };
     panel.title = `Explore: ${title}`;
     panel.webview.html = page;
-    panel.reveal();
+    // A file that is opened while the explorer has the focus lands in its column.
+    const coversSource = vscode.window.activeTextEditor?.viewColumn === panel.viewColumn;
+    panel.reveal(isReused && coversSource ? vscode.ViewColumn.Beside : undefined);
   }
 
   private createPanel(): vscode.WebviewPanel {
