@@ -8,8 +8,18 @@ import { explore, launch, load, newPage } from './support';
 
 type Input = { key: string } | { deltaX?: number; deltaY?: number; ctrlKey?: boolean };
 
-/** Gives one input at each frame, and prints the times from one frame to the next. */
+/**
+ * Gives one input at each frame, and prints the times from one frame to the next. The work is the
+ * processor time of the page's own thread, which a busy machine changes less.
+ */
 async function measure(page: Page, name: string, inputs: Input[]): Promise<void> {
+  const debug = await page.context().newCDPSession(page);
+  await debug.send('Performance.enable');
+  const worked = async (): Promise<number> => {
+    const { metrics } = await debug.send('Performance.getMetrics');
+    return 1000 * (metrics.find((own) => own.name === 'ThreadTime')?.value ?? NaN);
+  };
+  const before = await worked();
   const times = await page.locator('#board').evaluate(async (board, all) => {
     const stamps = [];
     for (const input of [...all, undefined]) {
@@ -25,11 +35,12 @@ async function measure(page: Page, name: string, inputs: Input[]): Promise<void>
     }
     return stamps;
   }, inputs);
+  const work = (((await worked()) - before) / inputs.length).toFixed(1);
   const frames = times.slice(1).map((time, index) => time - (times[index] ?? 0));
   frames.sort((one, other) => one - other);
   const at = (share: number): string =>
     (frames[Math.floor(share * (frames.length - 1))] ?? 0).toFixed(0);
-  console.log(`${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, most ${at(1)} ms`);
+  console.log(`${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, work ${work} ms`);
 }
 
 async function main(): Promise<void> {

@@ -92,6 +92,9 @@ scene('the keys reach each step, round a loop too, and slice', [fixture('game.fb
   await press('t', '2', 'Enter');
   await reads('#standing', 'After 2 steps. 2 steps possible.');
   await reads('#state', 'play(coin)');
+  await press('Space');
+  await says('#counts', /^1 of 8/);
+  await press('Space', '2', 'Enter');
   await press('ArrowUp', 'ArrowLeft', 'ArrowDown');
   await reads('#state', 'win((2 * 3) + (1 * 4))');
   await press(...Array<string>(6).fill('Shift+ArrowRight'), 'Enter');

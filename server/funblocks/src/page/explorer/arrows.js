@@ -1,11 +1,10 @@
 // The canvas behind the cards: the arrows and, from afar, the states as plain shapes.
 
-import { READABLE_SCALE } from './camera.js';
 import { clamp, present, remembered } from './lists.js';
 import { nameStep } from './wording.js';
 
 /** @import { Camera } from './camera.js' */
-/** @import { State } from './graph.js' */
+/** @import { Edge, State } from './graph.js' */
 /** @import { Arrow, Box } from './layout.js' */
 /** @import { Session } from './session.js' */
 
@@ -13,9 +12,10 @@ import { nameStep } from './wording.js';
 /** @typedef {[Point, Point, Point, Point]} Curve */
 /** @typedef {'arrow' | 'loop' | 'witness' | 'trail'} Tone Each is a colour of the style sheet. */
 
-/** With more arrows on screen, the rest are hairlines, and only one leads to each state. */
-const MAX_DETAILED_ARROWS = 150;
-const MAX_HAIRLINES = 1200;
+/** With more in view, most are hairlines. */
+const MAX_DETAILED_ARROWS = 48;
+/** With more, each state gets one at most. */
+const MAX_HAIRLINES = 600;
 const LABEL_SCALE = 0.5;
 
 export class Painter {
@@ -52,17 +52,12 @@ export class Painter {
     this.#pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.#pen.clearRect(0, 0, camera.width, camera.height);
 
-    const arrows = this.#session.layout.arrows.filter((arrow) => this.#isOnScreen(arrow));
-    const isCrowded = arrows.length > MAX_DETAILED_ARROWS || camera.scale < READABLE_SCALE / 4;
-    if (isCrowded) this.#hairlines(arrows);
-    const toned = arrows.map((arrow) => ({ arrow, tone: this.#toneOf(arrow) }));
-    const plain = isCrowded ? [] : toned.filter(({ tone }) => tone === 'arrow' || tone === 'loop');
-    const strong = toned.filter(({ tone }) => tone === 'trail' || tone === 'witness');
-    const labels = [...plain, ...strong.slice(0, MAX_DETAILED_ARROWS)].map(({ arrow, tone }) => ({
-      arrow,
-      tone,
-      place: this.#arrow(arrow, tone),
-    }));
+    const { detailed, faint } = this.#sortArrows();
+    this.#hairlines(faint);
+    const labels = detailed.map((arrow) => {
+      const tone = this.#toneOf(arrow);
+      return { arrow, tone, place: this.#arrow(arrow, tone) };
+    });
     if (camera.scale >= LABEL_SCALE) this.#labels(labels.reverse());
     this.#shapes(plainCards);
   }
@@ -91,19 +86,26 @@ export class Painter {
     };
   }
 
-  /** @param {Arrow} arrow */
-  #isOnScreen(arrow) {
-    const { from, to } = this.#ends(arrow);
-    const area = {
-      left: Math.min(from.left, to.left),
-      right: Math.max(from.right, to.right),
-      top: Math.min(from.top, to.top),
-      bottom: Math.max(from.bottom, to.bottom),
-    };
-    // In a wide graph, hundreds pass by on their way between places that are both far off.
-    const isNear = (/** @type {typeof from} */ end) =>
-      end.right > -this.#camera.width && end.left < 2 * this.#camera.width;
-    return this.#camera.sees(area) && (isNear(from) || isNear(to));
+  /** Those in view. In a crowd, only the ones that the reader is concerned with are detailed. */
+  #sortArrows() {
+    const { layout, selected, trailEdges, witnessEdges } = this.#session;
+    const [isInView, isNear] = [this.#camera.view(1), this.#camera.view(3)];
+    const arrows = layout.arrows.filter(({ boxes }) => {
+      const from = present(boxes[0]);
+      const to = present(boxes.at(-1));
+      // In a wide graph, hundreds pass by on their way between places that are both far off.
+      return isInView(from, to) && (isNear(from) || isNear(to));
+    });
+    const matters = (/** @type {Edge} */ edge) =>
+      edge.source === selected ||
+      edge.target === selected ||
+      trailEdges.has(edge) ||
+      witnessEdges.has(edge);
+    const strong = arrows.filter(({ edges }) => edges.some(matters));
+    const rest = arrows.filter(({ edges }) => !edges.some(matters));
+    if (arrows.length <= MAX_DETAILED_ARROWS) return { detailed: [...rest, ...strong], faint: [] };
+    const faint = [...strong.splice(MAX_DETAILED_ARROWS), ...rest];
+    return { detailed: strong, faint };
   }
 
   /** @param {Arrow[]} arrows */
@@ -250,9 +252,15 @@ export class Painter {
       ['stuck', 12, (state) => state.status === 'stuck'],
       ['trail', 9, (state) => state === selected],
     ];
+    // Of several cards on one pixel, one is enough.
+    const pixelOf = (/** @type {Box} */ { x }) => Math.floor(x * this.#camera.scale);
     for (const [colour, least, applies] of layers) {
       this.#pen.fillStyle = this.#colour(colour);
+      /** @type {Box | undefined} */
+      let last;
       for (const card of cards.filter(({ state }) => state && applies(state))) {
+        if (last?.row === card.row && pixelOf(last) === pixelOf(card)) continue;
+        last = card;
         const { middle, left, right, top, bottom } = this.#camera.onScreen(card);
         const [width, height] = [Math.max(least, right - left), Math.max(least, bottom - top)];
         this.#pen.fillRect(middle - width / 2, top, width, height);

@@ -130,13 +130,15 @@ export class Board {
     const plain = [];
     /** @type {Set<State>} */
     const drawn = new Set();
-    for (const [state, box] of this.#layout.cards) {
-      const area = camera.onScreen(box);
-      if (!camera.sees(area)) continue;
+    const isInView = camera.view(1);
+    for (const box of this.#layout.rows.flat()) {
+      const { state } = box;
+      if (state === undefined || !isInView(box)) continue;
       if (!isReadable || (!this.#cards.has(state) && newCards-- <= 0)) {
         plain.push(box);
         continue;
       }
+      const area = camera.onScreen(box);
       const build = () => this.#element.appendChild(drawCard(this.#session, state));
       Object.assign(remembered(this.#cards, state, build).style, {
         width: `${box.width}px`,
@@ -146,6 +148,7 @@ export class Board {
       drawn.add(state);
     }
     for (const state of this.#cards.keys()) if (!drawn.has(state)) this.#removeCard(state);
+    this.#element.classList.toggle('far', !isReadable);
     this.#painter.paint(plain);
     if (isReadable && plain.length > 0) this.#drawSoon();
     this.#session.expand([...drawn.add(this.#session.selected)]);

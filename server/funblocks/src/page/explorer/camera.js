@@ -7,6 +7,7 @@ import { clamp } from './lists.js';
 /** Below this, nobody could read a card, so it is drawn as a plain shape. */
 export const READABLE_SCALE = 0.35;
 const MAX_SCALE = 3;
+const MAX_FITTING_SCALE = 1.1;
 const MARGIN = 28;
 /** Beside the cards, for the arrows that close a loop. */
 const LOOP_ROOM = 130;
@@ -35,14 +36,26 @@ export class Camera {
     return { middle, left: middle - half, right: middle + half, top, bottom: top + height * down };
   }
 
-  /** @param {{ left: number, right: number, top: number, bottom: number }} area On screen. */
-  sees({ left, right, top, bottom }) {
-    return (
-      right > -MARGIN &&
-      left < this.width + MARGIN &&
-      bottom > -MARGIN &&
-      top < this.height + MARGIN
-    );
+  /**
+   * Gives a test of whether the rectangle around two boxes is in view. It is asked of every card
+   * and arrow at each frame, so it stays in the layout's own units.
+   * @param {number} screens How many screens wide the view is taken to be.
+   * @returns {(one: Box, other?: Box) => boolean}
+   */
+  view(screens) {
+    const across = ((screens * this.width) / 2 + MARGIN) / this.scale;
+    const down = (this.height / 2 + MARGIN) / this.scaleDown;
+    const [left, right, top, bottom] = [
+      this.x - across,
+      this.x + across,
+      this.y - down,
+      this.y + down,
+    ];
+    return (one, other = one) =>
+      Math.min(one.y, other.y) < bottom &&
+      Math.max(one.y + one.height, other.y + other.height) > top &&
+      Math.min(one.x - one.width / 2, other.x - other.width / 2) < right &&
+      Math.max(one.x + one.width / 2, other.x + other.width / 2) > left;
   }
 
   /**
@@ -74,7 +87,7 @@ export class Camera {
 
   /** Shows all that fits at no less than this scale, from the top. */
   fit(least = 0) {
-    this.scale = Math.max(least, Math.min(1.25, this.#fitting()));
+    this.scale = Math.max(least, Math.min(MAX_FITTING_SCALE, this.#fitting()));
     const { left, right, bottom } = this.bounds;
     this.x = (right - left) * this.scale > this.width ? 0 : (left + right) / 2;
     this.y = Math.min(bottom / 2, (this.height / 2 - MARGIN) / this.scaleDown);

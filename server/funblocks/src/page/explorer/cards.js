@@ -41,9 +41,9 @@ export function drawCard(session, state) {
   card.addEventListener('click', (event) => {
     if (!event.defaultPrevented) session.select(state);
   });
-  const isStart = state === session.graph.start;
-  const tag = [isStart ? 'start' : '', STATUS_TAGS[state.status]].filter(Boolean).join(' · ');
-  if (tag !== '') card.append(element('span', 'tag', tag));
+  if (state === session.graph.start) card.append(element('span', 'tag', 'start'));
+  const status = STATUS_TAGS[state.status];
+  if (status !== '') card.append(element('span', 'tag status', status));
   if (state.edges.length > 0) {
     const hidden = state.edges.length - session.shownEdges(state).length;
     const label = hidden > 0 ? `+${hidden}` : '−';

@@ -18,8 +18,9 @@ export function present(value) {
  * @returns {Value}
  */
 export function remembered(map, key, make) {
-  if (!map.has(key)) map.set(key, make());
-  return present(map.get(key));
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
 }
 
 /**

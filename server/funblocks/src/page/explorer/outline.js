@@ -34,21 +34,21 @@ export function outline(whole, room, { steps, marks } = {}) {
   const pending = [{ term: whole, at: 0, depth: 0, room }];
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const { term, at, depth } = next;
-    const piece = { term, at, depth, arity: 0, repeat: 1 };
     if (marks?.subarray(at, at + term.size).includes(1) === false) {
-      pieces.push({ ...piece, form: 'cut' });
+      pieces.push({ term, at, depth, form: 'cut', arity: 0, repeat: 1 });
     } else if (term.size > 1 && (next.room < 2 || depth === MAX_DEPTH)) {
-      pieces.push({ ...piece, form: 'elided' });
+      pieces.push({ term, at, depth, form: 'elided', arity: 0, repeat: 1 });
     } else {
       const isPlain = (/** @type {number} */ node) =>
         steps?.has(node) !== true && marks?.[node] === marks?.[at];
       const { repeat, parts } = tower(term, (floor) => isPlain(at + floor));
-      const shares = share(next.room - 1, parts);
-      pieces.push({ ...piece, form: 'symbol', arity: parts.length, repeat });
+      const shares = term.size > next.room ? share(next.room - 1, parts) : undefined;
+      pieces.push({ term, at, depth, form: 'symbol', arity: parts.length, repeat });
       let end = at + term.size;
-      for (const [index, part] of [...parts.entries()].reverse()) {
+      for (let index = parts.length - 1; index >= 0; index--) {
+        const part = present(parts[index]);
         end -= part.size;
-        pending.push({ term: part, at: end, depth: depth + 1, room: present(shares[index]) });
+        pending.push({ term: part, at: end, depth: depth + 1, room: shares?.[index] ?? part.size });
       }
     }
   }
@@ -84,9 +84,10 @@ function tower(term, isPlain) {
  */
 function share(room, parts) {
   const shares = parts.map(() => 0);
-  const bySize = [...parts.entries()].sort(([, one], [, other]) => one.size - other.size);
-  bySize.forEach(([index, { size }], done) => {
-    const own = Math.min(size, Math.floor(room / (parts.length - done)));
+  const sizeOf = (/** @type {number} */ index) => present(parts[index]).size;
+  const bySize = parts.map((_, index) => index).sort((one, other) => sizeOf(one) - sizeOf(other));
+  bySize.forEach((index, done) => {
+    const own = Math.min(sizeOf(index), Math.floor(room / (parts.length - done)));
     shares[index] = own;
     room -= own;
   });

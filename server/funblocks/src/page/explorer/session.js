@@ -153,6 +153,9 @@ export class Session {
    */
   toggleFold(state) {
     const way = this.#trailTo(state);
+    // A way that goes round a loop through the state would unfold it again.
+    const round = way.findIndex((edge) => edge.source === state);
+    if (round >= 0) way.length = round;
     if (!this.#folded.delete(state)) {
       if (this.shownEdges(state).length < state.edges.length) this.#take(state.edges);
       else this.#folded.add(state);

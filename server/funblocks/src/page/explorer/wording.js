@@ -10,9 +10,9 @@ export const STATUS_TAGS = {
   unexpanded: 'not expanded',
   expanded: '',
   value: '✓ result',
-  stuck: '■ result, stuck',
-  undecided: 'may have more steps',
-  'too-large': 'too large to expand',
+  stuck: '■ stuck result',
+  undecided: 'more steps?',
+  'too-large': 'too large',
 };
 
 /**
@@ -40,7 +40,7 @@ export function describeStatus(state, canGrow) {
     case 'stuck':
       return 'A result, but no value: no case applies to what is left.';
     case 'undecided':
-      return 'It may have more steps than these: a guard or a number takes too long to compute.';
+      return 'It may have more steps: a guard or a number takes too long to compute.';
     case 'too-large':
       return 'Too large to expand. It may have steps, or be a result.';
   }
