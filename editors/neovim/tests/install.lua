@@ -19,7 +19,7 @@ t.expect(':checkhealth finds the server, and no fault', function()
 end)
 
 local commands = vim.tbl_keys(vim.api.nvim_buf_get_commands(0, {}))
-t.expect_equal('the buffer has the commands', #commands, 5)
+t.expect_equal('the buffer has the commands', #commands, 6)
 for _, name in ipairs(commands) do
   vim.cmd.help(':' .. name)
   t.expect_equal(':help knows :' .. name, vim.fn.expand('<cWORD>'), '*:' .. name .. '*')
