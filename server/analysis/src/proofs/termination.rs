@@ -31,8 +31,10 @@ pub fn describe(
             .iter()
             .filter_map(|unresolved| describe_unknown(program, members, unresolved)),
     );
-    let proof =
-        found.proof.as_ref().map(|proof| Proof { reason: reason(proof), is_trivial: false });
+    let proof = found.proof.as_ref().map(|proof| Proof {
+        reason: argument::integer_reason(program, proof).unwrap_or_else(|| reason(proof)),
+        is_trivial: false,
+    });
     let argument = match (&found.proof, detail) {
         (Some(proof), Detail::Full) => argument::termination(program, proof),
         _ => Vec::new(),
@@ -45,7 +47,7 @@ fn reason(proof: &TerminationProof) -> String {
     let (mut has_size_change, mut has_transformation) = (false, false);
     for method in &proof.methods {
         match method {
-            Method::Graph | Method::Innermost => {}
+            Method::Graph | Method::Innermost | Method::Integers(_) => {}
             Method::Subterm { arguments } => shrinking.extend(arguments.values().copied()),
             Method::SizeChange { .. } => has_size_change = true,
             Method::Transform(..) => has_transformation = true,
@@ -114,7 +116,7 @@ fn describe_unknown(
     let is_arithmetic =
         |term| program.system.operator(&program.terms, term).is_some_and(Operator::gives_integer);
     diagnostic = match program.terms.subterms(culprit.call).into_iter().any(is_arithmetic) {
-        true => diagnostic.note("This version does not reason about arithmetic."),
+        true => diagnostic.help("if you can, let a guard bound a number that moves towards that bound on every call, as in `when $n > 0` with `$n - 1`"),
         false => diagnostic.help(advice(program, culprit)),
     };
     for pair in pairs.iter().filter(|&pair| pair != culprit).take(SHOWN_CALLS) {

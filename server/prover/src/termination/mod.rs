@@ -2,6 +2,7 @@
 //! search for loops. `plans` has the strategy, and each other module one technique.
 
 mod bounded_increase;
+mod integers;
 mod orders;
 mod plans;
 mod products;

@@ -14,6 +14,7 @@ pub enum Technique {
     Graph,
     SizeChange,
     Innermost,
+    Integers,
     Order(Family),
     BoundedIncrease(Template),
     Transform {
@@ -36,9 +37,12 @@ pub enum MethodName {
     Kbo,
     Wpo,
     BoundedIncrease,
+    Integers,
 }
 
-use Technique::{BoundedIncrease, Detour, Graph, Innermost, SizeChange, Subterm, Transform};
+use Technique::{
+    BoundedIncrease, Detour, Graph, Innermost, Integers, SizeChange, Subterm, Transform,
+};
 
 const fn values(template: Template) -> Technique {
     Technique::Order(Family::Interpretation(template))
@@ -90,7 +94,7 @@ const LARGE_COUNTING: Technique = BoundedIncrease(Template::linear(2, 3, 12));
 
 /// These need no solver, and no rules but the group's own.
 const STRUCTURAL: &[Technique] = &[Subterm, Graph, SizeChange];
-const QUICK: &[Technique] = &[Subterm, Graph, Innermost, SizeChange, SUMS];
+const QUICK: &[Technique] = &[Subterm, Graph, Innermost, SizeChange, Integers, SUMS];
 const AFTER_TRANSFORMING: &[Technique] =
     &[Graph, Subterm, SUMS, NEGATIVE, COUNTING, MAXIMA, Transform { generations: 6 }];
 const THOROUGHLY_AFTER_TRANSFORMING: &[Technique] = &[
@@ -178,7 +182,7 @@ impl Technique {
 }
 
 impl MethodName {
-    pub const ALL: [(Self, &'static str); 10] = [
+    pub const ALL: [(Self, &'static str); 11] = [
         (Self::Subterm, "subterm"),
         (Self::SizeChange, "size-change"),
         (Self::Polynomial, "polynomial"),
@@ -189,6 +193,7 @@ impl MethodName {
         (Self::Kbo, "kbo"),
         (Self::Wpo, "wpo"),
         (Self::BoundedIncrease, "bounded-increase"),
+        (Self::Integers, "integers"),
     ];
 
     fn techniques(self) -> &'static [Technique] {
@@ -206,6 +211,7 @@ impl MethodName {
                 HALVES,
                 LARGE_LINEAR,
             ],
+            Self::Integers => &[Graph, Integers],
             Self::Matrix => {
                 &[Graph, MATRICES_2, MONOTONE_MATRICES, MATRICES_3, LARGE_MATRICES_2, MATRICES_4]
             }

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bounded_increase::find_ranking;
+use super::integers::find_integer_proof;
 use super::orders::{Found, find_order};
 use super::plans::{Plan, Technique};
 use super::size_change::{size_change_graphs, size_change_principle};
@@ -97,6 +98,9 @@ impl<'f> Prover<'f> {
             Technique::SizeChange => {
                 let graphs = size_change_graphs(framework, problem)?;
                 size_change_principle(framework, &graphs, work)?
+            }
+            Technique::Integers => {
+                find_integer_proof(framework, problem, work)?.map(Method::Integers)
             }
             Technique::Order(family) => {
                 find_order(framework, problem, family, work)?.map(Method::Reduction)

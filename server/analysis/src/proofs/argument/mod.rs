@@ -1,6 +1,7 @@
 //! A checked proof written out in full, step by step as the checker replayed it.
 
 mod confluence;
+mod integers;
 mod measures;
 mod termination;
 
@@ -9,6 +10,7 @@ use rewriting::Program;
 use rustc_hash::FxHashMap;
 
 pub use self::confluence::{confluence, method_names};
+pub use self::integers::integer_reason;
 pub use self::measures::order_name;
 pub use self::termination::termination;
 use super::confluence::variable_names;

@@ -35,7 +35,7 @@ pub fn termination(program: &mut Program, proof: &TerminationProof) -> Vec<Parag
     };
     let mut narrator = Narrator { framework, names };
     let mut paragraphs = narrator.opening(proof, &first.problem);
-    paragraphs.extend(stages.iter().take(MAX_LINES).flat_map(|stage| narrator.stage(stage)));
+    paragraphs.extend(stages.iter().take(MAX_LINES).flat_map(|stage| narrator.stage(stage, proof)));
     paragraphs.push(match stages.len().saturating_sub(MAX_LINES) {
         0 => Paragraph::new("No call is left that could repeat forever.", []),
         more => Paragraph::new(
@@ -169,11 +169,12 @@ impl Narrator<'_> {
         paragraphs
     }
 
-    fn stage(&mut self, stage: &Stage) -> Vec<Paragraph> {
+    fn stage(&mut self, stage: &Stage, proof: &TerminationProof) -> Vec<Paragraph> {
         let Stage { problem, method, results } = stage;
         let paragraph = match method {
             Method::Reduction(order) => return self.reduction(stage, order),
             Method::BoundedIncrease(ranking) => return self.bounded_increase(stage, ranking),
+            Method::Integers(own) => return self.integers(stage, own, proof.vocabulary.derived()),
             Method::Graph if results.is_empty() => Paragraph::new(
                 "None of these calls can lead back to itself (the dependency graph).",
                 problem.pairs().iter().map(|pair| self.call(pair)),

@@ -3,8 +3,8 @@
 use analysis::{Ending, Run, RunSlice};
 use clap::Args;
 
-use crate::choosing::parse_position;
 use super::{Listing, Printer, RunArguments, Selection};
+use crate::choosing::parse_position;
 use crate::cli::terms::Subjects;
 use crate::cli::{Status, output};
 

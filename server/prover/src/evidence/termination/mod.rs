@@ -7,6 +7,8 @@
 //!
 //! A search only proposes methods. What they leave is always worked out here.
 
+pub mod integers;
+
 mod bounded_increase;
 mod context_sensitive;
 mod graph;
@@ -27,6 +29,7 @@ use rewriting::{Budget, Position, RuleId, SymbolId, TermId};
 
 pub use self::bounded_increase::{Affine, Context, Ranking};
 pub use self::context_sensitive::Encoding;
+use self::integers::IntegerProof;
 pub use self::interpretation::{Form, Fraction, Function, Interpretation, Value};
 pub use self::path_order::{PathOrder, Status};
 pub use self::problem::{Derived, Framework, Pair, Problem, Rewrite, Rules, Vocabulary};
@@ -81,6 +84,8 @@ pub enum Method {
     Transform(usize, Transformation),
     /// A measure that may be negative falls, and some calls are made only above a bound.
     BoundedIncrease(Ranking),
+    /// Leaves the pairs that arithmetic does not rule out.
+    Integers(IntegerProof),
 }
 
 /// A proof under way. Only the framework can move it on.
@@ -150,6 +155,7 @@ impl Framework<'_> {
             Method::Reduction(order) => vec![self.reduce(problem, order)?],
             Method::Innermost => vec![self.switch_to_innermost(problem)?],
             Method::Transform(pair, how) => vec![self.transform(problem, *pair, how)?],
+            Method::Integers(proof) => vec![self.reason_about_integers(problem, proof)?],
             Method::BoundedIncrease(ranking) => self.bound_increase(problem, ranking)?,
         };
         results.retain(|result| !result.pairs.is_empty());

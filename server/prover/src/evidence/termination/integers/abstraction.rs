@@ -1,0 +1,393 @@
+//! What terms come to, in arithmetic.
+//!
+//! Each fact that is gathered defines new unknowns, and can be made true whatever the others are. So a
+//! fact about a term that is never computed, as behind `&&`, does no harm.
+
+use arithmetic::{Definitions, Formula, Linear};
+use rewriting::{Budget, Head, Operator, SymbolId, System, TermId, Terms};
+use rustc_hash::FxHashMap;
+
+use super::{Component, Kind, Measure, Theory};
+use crate::evidence::{Rejection, require};
+
+/// Of the recursion here, and so of formulas too.
+const MAX_DEPTH: usize = 120;
+/// Reading a longer numeral would be costly.
+const MAX_DIGITS: usize = 200;
+
+/// One occurrence of a term, which has one result, even where the same term elsewhere has another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Value(usize);
+
+/// An index into the scopes, which say what variables stand for.
+#[derive(Clone, Copy)]
+pub struct Scope(usize);
+
+#[derive(Clone)]
+enum Source {
+    Unknown,
+    /// An argument of this value, if it has this constructor.
+    Part(Value, SymbolId, usize),
+    Call(SymbolId, Vec<Value>),
+    /// `&&` or `||`, by the left operand that decides it.
+    Lazy(bool, [Value; 2]),
+}
+
+pub struct Abstraction<'a> {
+    pub(super) system: &'a System,
+    pub(super) terms: &'a Terms,
+    pub(super) theory: &'a Theory,
+    pub budget: &'a mut Budget,
+    pub definitions: Definitions,
+    /// The results of calls that were asked about, and of which no summary tells.
+    pub unsummarised: Vec<(SymbolId, Measure)>,
+    sources: Vec<Source>,
+    /// By variable. Of one that is missing, each occurrence may have another result.
+    scopes: Vec<FxHashMap<TermId, Value>>,
+    numbers: FxHashMap<(Value, Measure), Linear>,
+    /// The functions whose cases are being written out.
+    pub(super) inlined: Vec<SymbolId>,
+    depth: usize,
+}
+
+impl<'a> Abstraction<'a> {
+    pub fn new(
+        system: &'a System,
+        terms: &'a Terms,
+        theory: &'a Theory,
+        budget: &'a mut Budget,
+    ) -> Self {
+        let (definitions, unsummarised, sources, scopes, numbers, inlined) = Default::default();
+        Self {
+            system,
+            terms,
+            theory,
+            budget,
+            definitions,
+            unsummarised,
+            sources,
+            scopes,
+            numbers,
+            inlined,
+            depth: 0,
+        }
+    }
+
+    /// The arguments of any call. As the first thing done, it makes each component the unknown with its index.
+    pub fn any_call(
+        &mut self,
+        arity: usize,
+        components: &[Component],
+    ) -> Result<Vec<Value>, Rejection> {
+        let arguments: Vec<_> = (0..arity).map(|_| self.add(Source::Unknown)).collect();
+        let unknowns: Vec<_> = components.iter().map(|_| self.definitions.new_unknown()).collect();
+        for (Component { argument, measure }, unknown) in components.iter().zip(&unknowns) {
+            let argument = *arguments.get(*argument).ok_or(Rejection::NotApplicable)?;
+            let number = match measure.kind {
+                Kind::Magnitude => self.number(argument, measure)?,
+                _ => self
+                    .numbers
+                    .entry((argument, measure.clone()))
+                    .or_insert(unknown.clone())
+                    .clone(),
+            };
+            self.restrict(unknown, measure.kind);
+            self.definitions.facts.push(Formula::equal(unknown, &number));
+        }
+        Ok(arguments)
+    }
+
+    /// What has been asked about `arguments`.
+    pub fn components_used(&self, arguments: &[Value]) -> impl Iterator<Item = Component> {
+        self.numbers.keys().filter_map(|(value, measure)| {
+            Some(Component {
+                argument: arguments.iter().position(|own| own == value)?,
+                measure: measure.clone(),
+            })
+        })
+    }
+
+    pub fn components(
+        &mut self,
+        arguments: &[Value],
+        components: &[Component],
+    ) -> Result<Vec<Linear>, Rejection> {
+        let number = |Component { argument, measure }: &Component| {
+            self.number(*arguments.get(*argument).ok_or(Rejection::NotApplicable)?, measure)
+        };
+        components.iter().map(number).collect()
+    }
+
+    /// What holds if `arguments` match `patterns`, and the scope of those variables that are `settled`.
+    pub fn matching(
+        &mut self,
+        patterns: &[TermId],
+        arguments: &[Value],
+        is_settled: impl Fn(TermId) -> bool,
+    ) -> Result<(Formula, Scope), Rejection> {
+        let (mut conditions, mut scope) = (Vec::new(), FxHashMap::default());
+        let mut pending: Vec<_> = patterns.iter().copied().zip(arguments.iter().copied()).collect();
+        while let Some((pattern, value)) = pending.pop() {
+            self.budget.spend(4)?;
+            let parts = self.terms.arguments(pattern);
+            let Some(symbol) = self.terms.symbol(pattern) else {
+                if is_settled(pattern)
+                    && let Some(first) = scope.insert(pattern, value)
+                {
+                    conditions.push(Formula::equal(
+                        &self.plain(first, Kind::Integer)?,
+                        &self.plain(value, Kind::Integer)?,
+                    ));
+                }
+                continue;
+            };
+            if self.may_step(symbol) {
+                pending.extend(parts.iter().map(|&part| (part, self.add(Source::Unknown))));
+                continue;
+            }
+            let values: Vec<_> = (0..parts.len())
+                .map(|index| self.add(Source::Part(value, symbol, index)))
+                .collect();
+            let rebuilt = self.add(Source::Call(symbol, values.clone()));
+            let kinds: &[_] = match self.truth_of(symbol) {
+                Some(_) => &[Kind::Truth],
+                None if self.system.symbol(symbol).is_numeral() => &[Kind::Integer],
+                None => &[Kind::Constructor, Kind::Size],
+            };
+            for &kind in kinds {
+                conditions
+                    .push(Formula::equal(&self.plain(value, kind)?, &self.plain(rebuilt, kind)?));
+            }
+            pending.extend(parts.iter().copied().zip(values));
+        }
+        self.scopes.push(scope);
+        Ok((Formula::all(conditions), Scope(self.scopes.len() - 1)))
+    }
+
+    pub fn value(&mut self, term: TermId, scope: Scope) -> Result<Value, Rejection> {
+        self.deeper(|this| {
+            let parts = this.terms.arguments(term);
+            let symbol = match this.terms.head(term) {
+                Head::Variable(_) => {
+                    return Ok(this.scopes[scope.0]
+                        .get(&term)
+                        .copied()
+                        .unwrap_or_else(|| this.add(Source::Unknown)));
+                }
+                Head::Symbol(symbol) => symbol,
+            };
+            let source = match (this.theory.lazy_operations.get(&symbol), parts.last()) {
+                (Some(&(deciding, right)), Some(&left)) => {
+                    Source::Lazy(deciding, [this.value(left, scope)?, this.value(right, scope)?])
+                }
+                _ if symbol.index() >= this.system.symbol_count() => Source::Unknown,
+                _ => {
+                    let values = this.values(parts, scope)?;
+                    match this.operator(symbol).and_then(Operator::deciding_truth) {
+                        Some(deciding) => Source::Lazy(deciding, [values[0], values[1]]),
+                        None => Source::Call(symbol, values),
+                    }
+                }
+            };
+            Ok(this.add(source))
+        })
+    }
+
+    pub fn values(&mut self, terms: &[TermId], scope: Scope) -> Result<Vec<Value>, Rejection> {
+        terms.iter().map(|&term| self.value(term, scope)).collect()
+    }
+
+    pub fn number(&mut self, value: Value, measure: &Measure) -> Result<Linear, Rejection> {
+        let key = (value, measure.clone());
+        if let Some(known) = self.numbers.get(&key) {
+            return Ok(known.clone());
+        }
+        let number = self.deeper(|this| this.new_number(value, measure))?;
+        let number = number.unwrap_or_else(|| self.any_number(measure.kind));
+        Ok(self.numbers.entry(key).or_insert(number).clone())
+    }
+
+    /// What holds if the [`Kind::Truth`] of `value` is 0, and what holds if it is 1. One of them does.
+    pub fn conditions(&mut self, value: Value) -> Result<[Formula; 2], Rejection> {
+        if let Some(known) = self.deeper(|this| this.operator_conditions(value))? {
+            return Ok(known);
+        }
+        let is_true = Formula::greater(&self.plain(value, Kind::Truth)?, &0.into());
+        Ok([is_true.negated(), is_true])
+    }
+
+    pub(super) fn any_number(&mut self, kind: Kind) -> Linear {
+        let unknown = self.definitions.new_unknown();
+        self.restrict(&unknown, kind);
+        unknown
+    }
+
+    /// `None` if nothing is known of it.
+    fn new_number(&mut self, value: Value, measure: &Measure) -> Result<Option<Linear>, Rejection> {
+        if measure.kind == Kind::Magnitude {
+            let signed = self.number(value, &Measure { kind: Kind::Integer, ..measure.clone() })?;
+            return Ok(Some(self.definitions.magnitude(&signed)));
+        }
+        if *measure == Kind::Truth.into()
+            && let Some([if_false, if_true]) = self.operator_conditions(value)?
+        {
+            let truth = self.definitions.new_unknown();
+            let case = |(number, condition): (i32, _)| {
+                Formula::all([Formula::equal(&truth, &number.into()), condition])
+            };
+            self.definitions.facts.push(Formula::any([(0, if_false), (1, if_true)].map(case)));
+            return Ok(Some(truth));
+        }
+        Ok(match self.sources[value.0].clone() {
+            Source::Unknown | Source::Lazy(..) => None,
+            Source::Part(whole, constructor, index) => {
+                let path = [&[(constructor, index)], &measure.path[..]].concat();
+                Some(self.number(whole, &Measure { path, kind: measure.kind })?)
+            }
+            Source::Call(symbol, operands) if let Some(operator) = self.operator(symbol) => {
+                match measure.kind {
+                    _ if !measure.path.is_empty() => None,
+                    Kind::Size => Some(0.into()),
+                    Kind::Integer if operator.gives_integer() => {
+                        let operands = self.integers(&operands)?;
+                        self.definitions.compute(operator, &operands)
+                    }
+                    _ => None,
+                }
+            }
+            Source::Call(function, arguments) if self.may_step(function) => {
+                self.result_of_call(function, &arguments, measure)?
+            }
+            Source::Call(constructor, parts) => {
+                self.of_constructor(constructor, &parts, measure)?
+            }
+        })
+    }
+
+    fn of_constructor(
+        &mut self,
+        constructor: SymbolId,
+        parts: &[Value],
+        Measure { path, kind }: &Measure,
+    ) -> Result<Option<Linear>, Rejection> {
+        Ok(match (path.split_first(), kind) {
+            (Some((&(own, index), rest)), _) if own == constructor && index < parts.len() => {
+                Some(self.number(parts[index], &Measure { path: rest.to_vec(), kind: *kind })?)
+            }
+            (Some(_), _) => Some(0.into()),
+            (None, Kind::Integer | Kind::Magnitude) => self.numeral(constructor),
+            (None, Kind::Truth) => Some(i32::from(self.truth_of(constructor) == Some(true)).into()),
+            (None, Kind::Constructor) => Some((constructor.0 as i32).into()),
+            (None, Kind::Size) => {
+                let add =
+                    |sum: Linear, &part| Ok::<_, Rejection>(&sum + &self.plain(part, Kind::Size)?);
+                Some(parts.iter().try_fold(i32::from(!parts.is_empty()).into(), add)?)
+            }
+        })
+    }
+
+    fn operator_conditions(&mut self, value: Value) -> Result<Option<[Formula; 2]>, Rejection> {
+        let (symbol, operands) = match self.sources[value.0].clone() {
+            Source::Call(symbol, operands) => (symbol, operands),
+            Source::Lazy(deciding, [left, right]) => {
+                let ([left_false, left_true], [right_false, right_true]) =
+                    (self.conditions(left)?, self.conditions(right)?);
+                return Ok(Some(match deciding {
+                    false => [
+                        Formula::any([left_false, right_false]),
+                        Formula::all([left_true, right_true]),
+                    ],
+                    true => [
+                        Formula::all([left_false, right_false]),
+                        Formula::any([left_true, right_true]),
+                    ],
+                }));
+            }
+            _ => return Ok(None),
+        };
+        let Some(operator) = self.operator(symbol).filter(|own| !own.gives_integer()) else {
+            return Ok(None);
+        };
+        if operator == Operator::Not {
+            let [if_false, if_true] = self.conditions(operands[0])?;
+            return Ok(Some([if_true, if_false]));
+        }
+        let numbers = self.integers(&operands)?;
+        let Some(holds) = Formula::comparison(operator, &numbers[0], &numbers[1]) else {
+            return Ok(None);
+        };
+        Ok(Some(match operator {
+            // Values that differ have the same number if neither is an integer.
+            Operator::Equal if !self.compares_integers(&operands) => [Formula::TRUE, holds],
+            Operator::Unequal if !self.compares_integers(&operands) => {
+                [holds.negated(), Formula::TRUE]
+            }
+            _ => [holds.negated(), holds],
+        }))
+    }
+
+    /// Whether operands that are different values have different numbers.
+    fn compares_integers(&self, operands: &[Value]) -> bool {
+        let head = |operand: &Value| {
+            if let Source::Call(symbol, _) = self.sources[operand.0] { Some(symbol) } else { None }
+        };
+        let is_arithmetic = |own| {
+            head(own).and_then(|symbol| self.operator(symbol)).is_some_and(Operator::gives_integer)
+        };
+        self.system.dialect.is_integer_rewriting
+            || operands.iter().filter_map(head).any(|symbol| self.numeral(symbol).is_some())
+            || operands.iter().all(is_arithmetic)
+    }
+
+    fn integers(&mut self, values: &[Value]) -> Result<Vec<Linear>, Rejection> {
+        values.iter().map(|&value| self.plain(value, Kind::Integer)).collect()
+    }
+
+    fn plain(&mut self, value: Value, kind: Kind) -> Result<Linear, Rejection> {
+        self.number(value, &kind.into())
+    }
+
+    fn restrict(&mut self, unknown: &Linear, kind: Kind) {
+        let facts = &mut self.definitions.facts;
+        facts.extend(
+            matches!(kind, Kind::Size | Kind::Truth).then(|| Formula::not_negative(unknown)),
+        );
+        facts.extend((kind == Kind::Truth).then(|| Formula::at_least(&1.into(), unknown)));
+    }
+
+    fn numeral(&self, symbol: SymbolId) -> Option<Linear> {
+        Some(self.system.symbol(symbol))
+            .filter(|own| own.name.len() <= MAX_DIGITS)?
+            .integer()
+            .map(Linear::from)
+    }
+
+    fn operator(&self, symbol: SymbolId) -> Option<Operator> {
+        self.system.symbol(symbol).operator().filter(|&own| own != Operator::Apply)
+    }
+
+    fn may_step(&self, symbol: SymbolId) -> bool {
+        symbol.index() >= self.system.symbol_count() || self.system.is_defined(symbol)
+    }
+
+    fn truth_of(&self, symbol: SymbolId) -> Option<bool> {
+        Some(self.system.truth?.iter().position(|&own| own == symbol)? == 1)
+    }
+
+    fn add(&mut self, source: Source) -> Value {
+        self.sources.push(source);
+        Value(self.sources.len() - 1)
+    }
+
+    fn deeper<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Rejection>,
+    ) -> Result<T, Rejection> {
+        self.budget.spend(12)?;
+        require(self.depth < MAX_DEPTH, Rejection::NotApplicable)?;
+        self.depth += 1;
+        let outcome = work(self);
+        self.depth -= 1;
+        outcome
+    }
+}

@@ -1,0 +1,251 @@
+//! The search for a proof by arithmetic. On each system of transitions it tries what is cheap, and
+//! what gives a measure that reads well, first.
+
+mod components;
+mod invariants;
+mod ranks;
+mod summaries;
+
+use std::collections::BTreeSet;
+
+use rewriting::{Budget, Operator};
+
+use self::components::{choose_components, with_magnitudes};
+use self::invariants::{invariant_from, lasting_conditions};
+use self::ranks::{phases, rank_from_guards, rank_of};
+use super::orders::Found;
+use crate::evidence::Rejection;
+use crate::evidence::termination::integers::{
+    Components, IntegerProof, Kind, Place, Reasoning, Transition,
+};
+use crate::evidence::termination::{Framework, Problem};
+
+/// How often a system may be made larger on the way to one proof.
+const MAX_DETOURS: usize = 2;
+const MAX_LOOK_AHEAD: usize = 6;
+/// A larger system is not made larger still.
+const MAX_REFINED: usize = 24;
+const MAX_PHASES: usize = 3;
+
+type System = Vec<Transition>;
+
+struct Attempt<'a, 'f> {
+    framework: &'a mut Framework<'f>,
+    components: &'a Components,
+    reasoning: Vec<Reasoning>,
+}
+
+/// What may still be tried on a system that no measure fits.
+#[derive(Clone, Copy)]
+struct Allowance {
+    detours: usize,
+    look_ahead: usize,
+}
+
+pub fn find_integer_proof(
+    framework: &mut Framework,
+    problem: &Problem,
+    work: u64,
+) -> Result<Found<IntegerProof>, Rejection> {
+    let system = framework.system;
+    if !system
+        .symbols()
+        .any(|id| system.symbol(id).operator().is_some_and(Operator::takes_integers))
+    {
+        return Ok(Found::None);
+    }
+    let held = framework.budget.hold_back_all_but(work);
+    let found = search(framework, problem);
+    framework.budget.release(held);
+    match found {
+        Err(Rejection::TooCostly) => {
+            framework.budget.spend(1).map(|()| Found::NotYet).map_err(Rejection::from)
+        }
+        found => Ok(found?.map_or(Found::None, Found::Some)),
+    }
+}
+
+fn search(framework: &mut Framework, problem: &Problem) -> Result<Option<IntegerProof>, Rejection> {
+    let mut theory = framework.theory(problem, Default::default())?;
+    let plain = choose_components(framework, problem.pairs(), &mut theory)?;
+    let signless = with_magnitudes(framework, problem.pairs(), &plain);
+    for components in [plain].into_iter().chain(signless) {
+        let system = framework.transitions(problem.pairs(), &theory, &components)?;
+        let mut attempt = Attempt { framework, components: &components, reasoning: Vec::new() };
+        let unsolved = attempt.begin(system)?;
+        if unsolved.len() < problem.pairs().len() {
+            let reasoning = attempt.reasoning;
+            return Ok(Some(IntegerProof { components, summaries: theory.summaries, reasoning }));
+        }
+    }
+    Ok(None)
+}
+
+impl Attempt<'_, '_> {
+    /// Gives the pairs that are left.
+    fn begin(&mut self, system: System) -> Result<BTreeSet<usize>, Rejection> {
+        self.solve_after(
+            Reasoning::Cycles,
+            &system,
+            Allowance { detours: MAX_DETOURS, look_ahead: MAX_LOOK_AHEAD },
+        )
+    }
+
+    fn solve_after(
+        &mut self,
+        step: Reasoning,
+        system: &System,
+        allowance: Allowance,
+    ) -> Result<BTreeSet<usize>, Rejection> {
+        let is_cyclic = matches!(step, Reasoning::Cycles);
+        let left = step.apply(system, self.budget())?;
+        self.reasoning.push(step);
+        let mut unsolved = BTreeSet::new();
+        for system in left.iter().rev() {
+            unsolved.extend(if is_cyclic {
+                self.solve(system, allowance)?
+            } else {
+                self.solve_after(Reasoning::Cycles, system, allowance)?
+            });
+        }
+        Ok(unsolved)
+    }
+
+    /// Each transition of `system` lies on a cycle with each other.
+    fn solve(
+        &mut self,
+        system: &System,
+        allowance: Allowance,
+    ) -> Result<BTreeSet<usize>, Rejection> {
+        if let Some(step) = self.simplification(system)? {
+            return self.solve_after(step, system, allowance);
+        }
+        if !self.solve_by_detour(system, allowance)? {
+            self.reasoning.push(Reasoning::GiveUp);
+            return Ok(system.iter().flat_map(|own| own.pairs.iter().copied()).collect());
+        }
+        Ok(BTreeSet::new())
+    }
+
+    /// A step that leaves less.
+    fn simplification(&mut self, system: &System) -> Result<Option<Reasoning>, Rejection> {
+        if let Some(place) = self.place_to_bypass(system) {
+            return Ok(Some(Reasoning::Bypass(place)));
+        }
+        let (components, budget) = (self.components, &mut *self.framework.budget);
+        if let Some(rank) = rank_from_guards(system, components, budget)? {
+            return Ok(Some(Reasoning::Rank(rank)));
+        }
+        if let Some(rank) = rank_of(system, components, budget)? {
+            return Ok(Some(Reasoning::Rank(rank)));
+        }
+        for count in 2..=MAX_PHASES {
+            if let Some(ranks) = phases(system, count, components, budget)? {
+                return Ok(Some(Reasoning::Phases(ranks)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The places that nobody wrote go first, and then those that only branch on a truth value.
+    fn place_to_bypass(&self, system: &System) -> Option<Place> {
+        let count =
+            |has: &dyn Fn(&Transition) -> bool| system.iter().filter(|own| has(own)).count();
+        let is_worth_it = |place: &Place| {
+            let (entries, exits) =
+                (count(&|own| own.to == *place), count(&|own| own.from == *place));
+            place.variant == 0
+                && count(&|own| own.from == *place && own.to == *place) == 0
+                && entries * exits <= (entries + exits).max(MAX_REFINED)
+        };
+        let interest = |place: &Place| {
+            let branches = self
+                .components
+                .get(&place.symbol)
+                .into_iter()
+                .flatten()
+                .any(|own| own.measure.kind == Kind::Truth);
+            (!self.framework.is_waiting_call(place.symbol), !branches, std::cmp::Reverse(*place))
+        };
+        let has_variants = system.iter().any(|own| own.from.variant > 0);
+        system
+            .iter()
+            .map(|own| own.from)
+            .filter(|own| !has_variants && is_worth_it(own))
+            .min_by_key(interest)
+    }
+
+    /// Steps that leave more count only if all of that is then solved.
+    fn solve_by_detour(
+        &mut self,
+        system: &System,
+        allowance: Allowance,
+    ) -> Result<bool, Rejection> {
+        if system.len() > MAX_REFINED {
+            return Ok(false);
+        }
+        if let Some(detours) = allowance.detours.checked_sub(1) {
+            let rest = Allowance { detours, look_ahead: 0 };
+            let places = BTreeSet::from_iter(system.iter().map(|own| own.from));
+            for place in places.iter().filter(|_| places.len() > 1) {
+                let leaving = (0..system.len())
+                    .filter(|&own| system[own].from == *place && system[own].to != *place)
+                    .collect();
+                if let Some(invariant) =
+                    invariant_from(system, &leaving, self.components, self.framework.budget)?
+                    && self.try_step(Reasoning::Invariant(invariant, leaving), system, rest)?
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        if let Some(look_ahead) = allowance.look_ahead.checked_sub(1) {
+            let held = self.budget().hold_back(2);
+            let is_solved =
+                self.try_step(Reasoning::LookAhead, system, Allowance { detours: 0, look_ahead });
+            self.budget().release(held);
+            if is_solved == Ok(true) {
+                return Ok(true);
+            }
+        }
+        if let Some(detours) = allowance.detours.checked_sub(1) {
+            for condition in lasting_conditions(system, self.components, self.framework.budget)? {
+                if self.try_step(
+                    Reasoning::OnceAndForAll(condition),
+                    system,
+                    Allowance { detours, look_ahead: 0 },
+                )? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn try_step(
+        &mut self,
+        step: Reasoning,
+        system: &System,
+        allowance: Allowance,
+    ) -> Result<bool, Rejection> {
+        let length = self.reasoning.len();
+        let outcome = self.solve_after(step, system, allowance).map(|unsolved| unsolved.is_empty());
+        if outcome != Ok(true) {
+            self.reasoning.truncate(length);
+        }
+        super::strategy::declined(outcome)
+    }
+
+    fn budget(&mut self) -> &mut Budget {
+        self.framework.budget
+    }
+}
+
+/// The components of a place that a measure may add up, by their indices.
+fn quantities(components: &Components, place: Place) -> Vec<u32> {
+    let own = components.get(&place.symbol).into_iter().flatten();
+    own.zip(0..)
+        .filter(|(component, _)| component.measure.kind.is_quantity())
+        .map(|(_, index)| index)
+        .collect()
+}
