@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use engine::{Limits, Reached, Runnable, Session, Stop, Tuning};
 use prover::evidence::combine::Dependents;
-use rewriting::{Cancellation, Operator, Symbol, SymbolKind, TermId};
+use rewriting::{Cancellation, Symbol, SymbolKind, TermId};
 use rustc_hash::FxHashMap;
 use syntax::{Keyword, Span};
 
 use crate::debugging::{Wording, add_assertions};
 use crate::functions::{call_graph, definition, is_function, rules};
-use crate::names::{features, headers, is_of_broken_type, is_typed, scope};
+use crate::names::{headers, is_of_broken_type, scope};
 use crate::slice::{CaseOrder, Slice};
 use crate::sorts::{Lowered, check, contradicting_case};
 use crate::source::{Document, Item, guest_item, items, layout, parse};
 use crate::symbol_cache::SymbolCache;
-use crate::{Code, Db, Diagnostic};
+use crate::{Db, Diagnostic};
 
 /// For evaluations that nobody asked for, and so must not be noticed.
 const GLANCE: Limits = Limits { steps: Some(5_000), memory: 16 << 20 };
@@ -105,9 +105,6 @@ pub fn guest_evaluation(
         return Err(Refusal::Broken(problem.span));
     }
     let item = guest_item(db, document, term.into());
-    if let Some(error) = arithmetic_on_constants(db, item) {
-        return Err(Refusal::Invalid(vec![error]));
-    }
     let errors: Vec<_> =
         check(db, item).diagnostics.iter().filter(|d| d.breaks_declaration()).cloned().collect();
     match runnable_term(db, item, &mut KnownBlockers::default()) {
@@ -115,20 +112,6 @@ pub fn guest_evaluation(
         None if errors.is_empty() => Err(refusal(db, item)),
         None => Err(Refusal::Invalid(errors)),
     }
-}
-
-/// In the file, such an operator would turn the numerals into numbers. From outside it cannot, as
-/// the file has been read already.
-pub fn arithmetic_on_constants<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Diagnostic> {
-    let document = item.document(db);
-    (!is_typed(db, document) && !features(db, document).has_integer_operators).then_some(())?;
-    let mut nodes = parse(db, item).terms().into_iter().flat_map(|term| &term.0);
-    let node = nodes.find(|node| node.operator().is_some_and(Operator::takes_integers))?;
-    let message = format!(
-        "`{}` needs numbers, and this file's numerals are ordinary constants. Write the term in the file, after `eval`",
-        node.head.name
-    );
-    Some(Diagnostic::new(Code::SortMismatch, node.head.span, message))
 }
 
 /// Space around the term does not matter.

@@ -1,8 +1,8 @@
 //! A rewrite system: symbols, their signatures, and rules.
 
 use crate::{
-    Head, Name, Operator, Position, Signature, SortName, Substitution, Symbol, SymbolId, TermId,
-    Terms, Variable,
+    BigInt, Head, Name, Operator, Position, Signature, SortName, Substitution, Symbol, SymbolId,
+    TermId, Terms, Variable,
 };
 
 /// A system with the arena that its rules live in.
@@ -76,6 +76,16 @@ impl System {
         self.symbols.push(entry);
         self.rules_by_symbol.push(Vec::new());
         SymbolId(self.symbols.len() as u32 - 1)
+    }
+
+    /// It is added if the system lacks it. That renumbers the symbols that a termination proof makes up.
+    pub fn numeral(&mut self, value: &BigInt) -> SymbolId {
+        let symbol = Symbol::of_integer(value);
+        self.symbols().find(|&id| *self.symbol(id) == symbol).unwrap_or_else(|| {
+            let is_sorted = self.symbols.iter().any(|own| own.signature.is_some());
+            let signature = is_sorted.then(|| Signature::constant(SortName::Int));
+            self.add_symbol(SymbolEntry { symbol, signature, has_hidden_rules: false })
+        })
     }
 
     pub fn add_rule(&mut self, terms: &Terms, rule: Rule) -> RuleId {

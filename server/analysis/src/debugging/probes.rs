@@ -6,9 +6,8 @@ use syntax::Span;
 
 use super::{Debuggee, case_items};
 use crate::assertions::probe;
-use crate::evaluation::{KnownBlockers, arithmetic_on_constants, blocking_symbol};
+use crate::evaluation::{KnownBlockers, blocking_symbol};
 use crate::slice::Slice;
-use crate::source::guest_item;
 use crate::{Code, Diagnostic, Refusal, View};
 
 /// It is read once, and can then be evaluated at each use of its case.
@@ -26,9 +25,6 @@ impl View<'_> {
         };
         let case = case_items(db, document, &debuggee.evaluation)[rule.index()];
         let case = case.ok_or_else(|| invalid("this step has no case in the file".into()))?;
-        if let Some(error) = arithmetic_on_constants(db, guest_item(db, document, text.into())) {
-            return Err(Refusal::Invalid(vec![error]));
-        }
         let lowered = probe(db, case, text).map_err(Refusal::Invalid)?;
         if let Some(symbol) = blocking_symbol(db, document, &lowered, &mut KnownBlockers::default())
         {
