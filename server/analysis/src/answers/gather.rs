@@ -13,7 +13,7 @@ use crate::debugging::failed_assertions;
 use crate::evaluation::{evaluation_ends, extra_inits};
 use crate::functions::{call_graph, definition, heading};
 use crate::names::{Site, headers, name_warnings, scope};
-use crate::proofs::{Caveat, Finding, FunctionVerdict, Part, Place, verdicts};
+use crate::proofs::{Caveat, Finding, FunctionVerdict, Part, Place, note_on_callers, verdicts};
 use crate::sorts::{check, infer_signatures};
 use crate::source::{Document, Item, MAX_FILE_BYTES, is_too_large, layout, parse};
 use crate::{Code, Db, Diagnostic, Label, Outcome};
@@ -224,6 +224,11 @@ pub fn place_finding(db: &dyn Db, document: Document, finding: &Finding) -> Diag
         diagnostic = diagnostic
             .note("Evaluate ends on this example, as it computes only what it needs. But steps may be taken in any order, also inside a branch that is not chosen.")
             .help("move the recursive call into a case of its own, with a pattern or a guard that fits only when the call is needed");
+    }
+    if diagnostic.code == Code::NonTermination {
+        diagnostic
+            .notes
+            .extend(note_on_callers(db, document, &finding.diagnostic.place.function).cloned());
     }
     // Such help shows FunBlocks text to write.
     if layout(db, document).text.format != Format::FunBlocks {

@@ -5,6 +5,7 @@
 //! becomes a [`Job`] that the host runs outside the database and hands back as an [`Outcome`].
 
 mod argument;
+mod callers;
 mod collect;
 mod confluence;
 mod coverage;
@@ -24,6 +25,7 @@ use rewriting::{Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::argument::Paragraph;
+pub use self::callers::note_on_callers;
 pub use self::collect::{Caveat, FunctionVerdict, Verdicts, verdicts};
 pub use self::finding::{Finding, Part, Place};
 pub use self::inquiry::Inquiry;

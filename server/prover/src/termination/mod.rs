@@ -16,6 +16,7 @@ mod transformations;
 
 use rewriting::{Budget, Program, SymbolId};
 
+pub use self::integers::prove_callers_safe;
 pub use self::plans::MethodName;
 use self::plans::Plan;
 use self::starts::other_starts;

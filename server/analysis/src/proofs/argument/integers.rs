@@ -161,6 +161,7 @@ impl Names<'_> {
                     "a measure that depends on the case falls".into()
                 }
                 _ if index + 1 < ranks.len() => format!("`{sum}` falls"),
+                _ if *bound == (-1).into() => format!("`{sum}` falls and is never negative"),
                 _ => format!("`{sum}` falls and stays above {bound}"),
             })
         };

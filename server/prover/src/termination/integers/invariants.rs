@@ -84,7 +84,8 @@ fn candidates(system: &[Transition], place: Place, components: &Components) -> V
     let differences = sides.iter().flat_map(|this| {
         sides.iter().filter(move |&that| that != this).map(move |that| this - that)
     });
-    let mut sums: BTreeSet<_> = differences.flat_map(|own| [own.plus(-1), own]).collect();
+    let mut sums: BTreeSet<_> =
+        differences.flat_map(|own| [-1, 0, 1, 2].map(|offset| own.plus(offset))).collect();
     for transition in system {
         // A condition on the way in, as far as it is about what is passed on unchanged.
         let passed_as = |unknown| {

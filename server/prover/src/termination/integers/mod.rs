@@ -1,6 +1,7 @@
 //! The search for a proof by arithmetic. On each system of transitions it tries what is cheap, and
 //! what gives a measure that reads well, first.
 
+mod callers;
 mod components;
 mod invariants;
 mod ranks;
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 
 use rewriting::{Budget, Operator};
 
+pub use self::callers::prove_callers_safe;
 use self::components::{choose_components, with_magnitudes};
 use self::invariants::{invariant_from, lasting_conditions};
 use self::ranks::{phases, rank_from_guards, rank_of};
@@ -25,6 +27,7 @@ const MAX_DETOURS: usize = 2;
 const MAX_LOOK_AHEAD: usize = 6;
 /// A larger system is not made larger still.
 const MAX_REFINED: usize = 24;
+const MAX_SINGLE_SOURCES: usize = 4;
 const MAX_PHASES: usize = 3;
 
 type System = Vec<Transition>;
@@ -186,14 +189,10 @@ impl Attempt<'_, '_> {
         }
         if let Some(detours) = allowance.detours.checked_sub(1) {
             let rest = Allowance { detours, look_ahead: 0 };
-            let places = BTreeSet::from_iter(system.iter().map(|own| own.from));
-            for place in places.iter().filter(|_| places.len() > 1) {
-                let leaving = (0..system.len())
-                    .filter(|&own| system[own].from == *place && system[own].to != *place)
-                    .collect();
+            for sources in likely_sources(system) {
                 if let Some(invariant) =
-                    invariant_from(system, &leaving, self.components, self.framework.budget)?
-                    && self.try_step(Reasoning::Invariant(invariant, leaving), system, rest)?
+                    invariant_from(system, &sources, self.components, self.framework.budget)?
+                    && self.try_step(Reasoning::Invariant(invariant, sources), system, rest)?
                 {
                     return Ok(true);
                 }
@@ -239,6 +238,24 @@ impl Attempt<'_, '_> {
     fn budget(&mut self) -> &mut Budget {
         self.framework.budget
     }
+}
+
+/// Sets of transitions that may make an invariant true: those that leave one place, or a single one.
+fn likely_sources(system: &System) -> BTreeSet<BTreeSet<usize>> {
+    let leaving = |place| {
+        (0..system.len())
+            .filter(|&own| system[own].from == place && system[own].to != place)
+            .collect()
+    };
+    let single = (0..system.len())
+        .filter(|_| (2..=MAX_SINGLE_SOURCES).contains(&system.len()))
+        .map(|own| [own].into());
+    system
+        .iter()
+        .map(|own| leaving(own.from))
+        .chain(single)
+        .filter(|own: &BTreeSet<_>| !own.is_empty())
+        .collect()
 }
 
 /// The components of a place that a measure may add up, by their indices.

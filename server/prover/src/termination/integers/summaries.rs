@@ -4,14 +4,12 @@
 use std::collections::BTreeSet;
 
 use arithmetic::{Answer, Formula, Linear, Rational, decide, implies};
-use rewriting::SymbolId;
+use rewriting::{SymbolId, System};
 
 use super::components::take_in;
 use crate::evidence::Rejection;
 use crate::evidence::termination::Framework;
-use crate::evidence::termination::integers::{
-    CaseResult, Component, Kind, Measure, Summary, Theory,
-};
+use crate::evidence::termination::integers::{CaseResult, Kind, Measure, Summary, Theory};
 
 const MAX_SUMMARIES: usize = 12;
 const MAX_NUMERALS: usize = 6;
@@ -38,16 +36,28 @@ pub fn summarise(
             new.push(key);
         }
     }
-    for key in &new {
-        let summary = candidates(framework, key, &theory.summaries[key].components);
+    // Bounds that contradict each other would prove anything, so each side is found alone.
+    let mut lower_bounds = Vec::new();
+    for is_lower in [true, false] {
+        for key in &new {
+            let summary = theory.summaries.get_mut(key).expect("it was added");
+            lower_bounds.extend((!is_lower).then(|| std::mem::take(&mut summary.lower)));
+            let bounds = candidates(framework.system, key.1.kind, summary.components.len());
+            match is_lower {
+                // A stuck call has no constructors to count.
+                true if key.1.kind == Kind::Size => {}
+                true => summary.lower = bounds,
+                false => summary.upper = bounds,
+            }
+        }
+        while weaken(framework, theory, &new)? {}
+    }
+    for (key, lower) in new.iter().zip(lower_bounds) {
+        let both = Summary { lower, ..theory.summaries[key].clone() };
+        let summary = without_excess(framework, theory, key, both)?;
         theory.summaries.insert(key.clone(), summary);
     }
-    while weaken(framework, theory, &new)? {}
-    // Some of what is left may have rested on a bound that goes here.
-    for key in &new {
-        let summary = without_excess(framework, theory, key)?;
-        theory.summaries.insert(key.clone(), summary);
-    }
+    // Some of what is left may have rested on a bound that has gone.
     while weaken(framework, theory, &new)? {}
     Ok(())
 }
@@ -75,24 +85,24 @@ fn grow_components(
 }
 
 /// Each argument, their sum and 0, with small offsets and with the program's numerals.
-fn candidates(framework: &Framework, (_, measure): &Key, components: &[Component]) -> Summary {
-    let mut bases: BTreeSet<_> = (0..components.len() as u32).map(Linear::unknown).collect();
+fn candidates(system: &System, kind: Kind, width: usize) -> Vec<Linear> {
+    let mut bases: BTreeSet<_> = (0..width as u32).map(Linear::unknown).collect();
     bases.extend([Linear::default(), bases.iter().fold(Linear::default(), |sum, own| &sum + own)]);
-    let system = framework.system;
-    let numerals =
-        system.symbols().filter_map(|id| system.symbol(id).integer()).map(Rational::from);
-    let numerals = numerals
-        .filter(|_| measure.kind == Kind::Integer)
-        .take(MAX_NUMERALS)
-        .flat_map(|own| [-&own, own]);
-    let offsets: BTreeSet<_> = (-1..=2).map(Rational::from).chain(numerals).collect();
-    let bounds: Vec<_> = bases
+    let mut offsets: BTreeSet<_> = (0..=2).map(Rational::from).collect();
+    if kind == Kind::Integer {
+        offsets.extend(
+            system
+                .symbols()
+                .filter_map(|id| system.symbol(id).integer())
+                .take(MAX_NUMERALS)
+                .map(Rational::from),
+        );
+        offsets.extend(Vec::from_iter(offsets.iter().map(|own| -own)));
+    }
+    bases
         .iter()
         .flat_map(|base| offsets.iter().map(move |offset| base + &offset.clone().into()))
-        .collect();
-    // A stuck call has no constructors to count.
-    let lower = if measure.kind == Kind::Size { Vec::new() } else { bounds.clone() };
-    Summary { components: components.to_vec(), lower, upper: bounds }
+        .collect()
 }
 
 /// Drops the bounds that some case is seen to break. Tells whether there were any.
@@ -131,8 +141,8 @@ fn without_excess(
     framework: &mut Framework,
     theory: &Theory,
     key: &Key,
+    Summary { components, mut lower, upper }: Summary,
 ) -> Result<Summary, Rejection> {
-    let Summary { components, mut lower, upper } = theory.summaries[key].clone();
     lower.sort_by(|this, that| that.cmp(this));
     lower.dedup_by(|weaker, stronger| weaker.terms() == stronger.terms());
     let mut summary = Summary { components, lower, upper: Vec::new() };

@@ -14,6 +14,7 @@
 //! of its results, and a result of what it becomes is one of its own.
 
 mod abstraction;
+mod callers;
 mod calls;
 mod measure;
 mod transitions;
@@ -25,6 +26,7 @@ use rewriting::{SymbolId, TermId};
 use rustc_hash::FxHashMap;
 
 pub use self::abstraction::{Abstraction, Value};
+pub use self::callers::SafeCallers;
 use self::calls::recursive_functions;
 pub use self::calls::{CaseResult, Summaries, Summary};
 pub use self::measure::{Component, Kind, Measure};
@@ -138,11 +140,19 @@ impl Framework<'_> {
         problem: &Problem,
         proof: &IntegerProof,
     ) -> Result<Problem, Rejection> {
-        let theory = self.theory(problem, proof.summaries.clone())?;
-        self.abstraction(&theory).verify_summaries()?;
-        let system = self.transitions(&problem.pairs, &theory, &proof.components)?;
+        let system = self.checked_transitions(problem, proof)?;
         let unsolved = self.follow(system, &proof.reasoning)?;
         Ok(problem.with_pairs(unsolved.into_iter().map(|index| problem.pairs[index]).collect()))
+    }
+
+    fn checked_transitions(
+        &mut self,
+        problem: &Problem,
+        proof: &IntegerProof,
+    ) -> Result<Vec<Transition>, Rejection> {
+        let theory = self.theory(problem, proof.summaries.clone())?;
+        self.abstraction(&theory).verify_summaries()?;
+        self.transitions(&problem.pairs, &theory, &proof.components)
     }
 
     /// Gives the pairs of the systems that are left unsolved.
