@@ -106,6 +106,7 @@ pub fn is_function(db: &dyn Db, document: Document, symbol: Symbol) -> bool {
         SymbolKind::Operator(Operator::Apply) => !sorts_are_strict(db, document),
         SymbolKind::Undeclared
         | SymbolKind::Fresh
+        | SymbolKind::AnyInteger
         | SymbolKind::Operator(_)
         | SymbolKind::Partial(_) => false,
     }

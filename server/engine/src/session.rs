@@ -148,7 +148,7 @@ impl Reached<'_> {
         })))
     }
 
-    /// How many checks of assertions ran out of steps.
+    /// How many checks of assertions ran out of steps or memory.
     pub fn abandoned_checks(&self) -> u64 {
         if let Source::Plain(own) = &self.0 { own.abandoned_checks } else { 0 }
     }

@@ -32,6 +32,8 @@ pub enum SymbolKind {
     Undeclared,
     /// A constant that the program does not mention, on offer for examples.
     Fresh,
+    /// In a rule of `.itrs`, a variable that the left side lacks. Each use of the rule picks one integer for it.
+    AnyInteger,
     Operator(Operator),
     /// A function value: this other symbol, with only its first arguments.
     Partial(Symbol),
@@ -88,7 +90,10 @@ impl Symbol {
     pub fn builds_values(&self) -> bool {
         !matches!(
             self.kind,
-            SymbolKind::Function | SymbolKind::Operator(_) | SymbolKind::Partial(_)
+            SymbolKind::Function
+                | SymbolKind::AnyInteger
+                | SymbolKind::Operator(_)
+                | SymbolKind::Partial(_)
         )
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use prover::evidence::combine::{Ending, Facts, Joining, Recursion, Results, combine};
-use rewriting::{Symbol, SymbolKind};
+use rewriting::{Dialect, Symbol, SymbolKind};
 
 use super::systems::{SystemQuestions, SystemVerdict};
 use super::{
@@ -127,7 +127,7 @@ pub fn verdicts(db: &dyn Db, document: Document) -> Verdicts {
             coverage: coverage.flatten(),
             system: None,
         };
-        facts.push(function.facts(graph, functions.len(), dialect(db, document).is_innermost));
+        facts.push(function.facts(graph, functions.len(), dialect(db, document)));
         functions.push(function);
     }
 
@@ -221,13 +221,19 @@ impl FunctionVerdict {
         findings.any(|finding| finding.functions.binary_search(&self.symbol).is_ok())
     }
 
-    fn facts(&self, graph: &CallGraph, index: usize, is_innermost: bool) -> Facts {
+    fn facts(&self, graph: &CallGraph, index: usize, dialect: Dialect) -> Facts {
         let links = &graph.functions[index].1;
         let has = |outcome: &Outcome, code| self.is_blamed(outcome, code);
         let recursion = match self.termination.as_deref() {
             Some(outcome) if has(outcome, Code::NonTermination) => Recursion::Loops,
             _ if self.is_broken => Recursion::Unchecked,
-            Some(_) if self.caveat.is_some() => Recursion::Unknown,
+            Some(_)
+                if self.caveat.is_some_and(|own| {
+                    own != Caveat::FreeVariable || !dialect.is_integer_rewriting
+                }) =>
+            {
+                Recursion::Unknown
+            }
             Some(Outcome { proof: Some(_), .. }) => Recursion::Proved,
             Some(outcome) if has(outcome, Code::TerminationUnknown) => Recursion::Unknown,
             Some(_) => Recursion::Bystander,
@@ -239,7 +245,7 @@ impl FunctionVerdict {
             _ if self.caveat.is_some_and(|own| own != Caveat::FunctionValue) => Joining::Unknown,
             Some(Outcome { proof: Some(proof), .. }) if proof.is_trivial => Joining::Trivial,
             // Joins may take any steps, and only innermost runs are known to end.
-            Some(Outcome { proof: Some(_), .. }) if is_innermost => Joining::Unknown,
+            Some(Outcome { proof: Some(_), .. }) if dialect.is_innermost => Joining::Unknown,
             Some(Outcome { proof: Some(_), .. }) => Joining::Joined,
             Some(outcome) if !outcome.findings.is_empty() => Joining::Unknown,
             _ => Joining::Unchecked,

@@ -1,7 +1,7 @@
 //! What a prover found, in words, with places that do not depend on the layout of the file.
 
 use prover::evidence::{Checker, Visit};
-use rewriting::{Name, Position, Printer, Program, RuleId, Step, Symbol, TermId};
+use rewriting::{Name, Position, Printer, Program, RuleId, Step, Symbol, SymbolKind, TermId};
 
 use crate::{Diagnostic, EvidenceStep};
 
@@ -72,7 +72,9 @@ impl Place {
 
 /// The rules that apply function values stand nowhere in the file.
 pub fn is_written(Program { system, terms }: &Program, rule: RuleId) -> bool {
-    terms.symbol(system.rule(rule).left).is_some_and(|id| system.symbol(id).operator().is_none())
+    let is_made_up =
+        |id| matches!(system.symbol(id).kind, SymbolKind::Operator(_) | SymbolKind::AnyInteger);
+    !terms.symbol(system.rule(rule).left).is_none_or(is_made_up)
 }
 
 /// Checked steps with the terms that they pass through.

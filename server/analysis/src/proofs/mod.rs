@@ -101,6 +101,7 @@ impl Attempt {
 #[salsa::tracked]
 fn attempt_termination(db: &dyn Db, document: Document, leader: Symbol, detail: Detail) -> Attempt {
     let mut slice = Slice::new(db, document, CaseOrder::Sorted);
+    slice.names_free_integers = slice.program.system.dialect.is_integer_rewriting;
     let (inquiry, members) = (document.inquiry(db), recursive_group(db, document, leader.clone()));
     let mut group: Vec<_> = members.iter().map(|member| slice.include(member)).collect();
     let question = |group| Question::Termination {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use prover::evidence::combine::Dependents;
 use rewriting::{
     BigInt, Head, Name, Operator, Program, Rule, Signature, Substitution, Symbol, SymbolEntry,
-    SymbolId, TermId, Variable,
+    SymbolId, SymbolKind, TermId, Variable,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,6 +37,8 @@ pub struct Slice<'db> {
     pub program: Program,
     /// It met a type of which not all constructors are known.
     pub has_broken_type: bool,
+    /// Free variables that stand for integers become symbols, which only termination proofs understand.
+    pub names_free_integers: bool,
     ids: FxHashMap<Symbol, SymbolId>,
     /// In front of `ids`, for the nodes of terms.
     cached_ids: SymbolCache<SymbolId>,
@@ -57,6 +59,7 @@ impl<'db> Slice<'db> {
             program,
             applied: FxHashSet::default(),
             has_broken_type: false,
+            names_free_integers: false,
             ids: FxHashMap::default(),
             cached_ids: SymbolCache::default(),
             included: FxHashSet::default(),
@@ -74,7 +77,11 @@ impl<'db> Slice<'db> {
     /// Adds the cases of `function`.
     pub fn include(&mut self, function: &Symbol) -> SymbolId {
         let id = self.symbol(function);
-        if self.program.system.entry(id).has_hidden_rules && !self.included.contains(&id) {
+        let is_written = function.kind != SymbolKind::AnyInteger;
+        if is_written
+            && self.program.system.entry(id).has_hidden_rules
+            && !self.included.contains(&id)
+        {
             let (db, document) = (self.db, self.document);
             let is_application = function.operator().is_some();
             match self.order {
@@ -107,7 +114,7 @@ impl<'db> Slice<'db> {
             let mut rule = self.rule(case);
             if case.has_free_variable() {
                 rule = self.instance(rule, case.bound_variables());
-                self.program.system.entry_mut(id).has_hidden_rules = true;
+                self.program.system.entry_mut(id).has_hidden_rules |= !self.names_free_integers;
             }
             self.program.system.add_rule(&self.program.terms, rule);
         }
@@ -256,12 +263,14 @@ impl<'db> Slice<'db> {
     /// One of the rules that a rule with free variables stands for. Where they may be any term, the
     /// left side itself is the choice that shows the loop.
     fn instance(&mut self, mut rule: Rule, bound: usize) -> Rule {
-        let choice = match self.program.system.dialect.is_integer_rewriting {
-            true => self.term(&[Node::Symbol(Symbol::of_integer(&BigInt::ZERO))]),
-            false => rule.left,
-        };
-        let free = bound as u32..rule.variable_names.len() as u32;
-        let choices: Substitution = free.map(|index| (Variable(index), choice)).collect();
+        let choice =
+            |(index, name): (u32, &Name)| match self.program.system.dialect.is_integer_rewriting {
+                true if self.names_free_integers => (Variable(index), self.any_integer(name)),
+                true => (Variable(index), self.zero()),
+                false => (Variable(index), rule.left),
+            };
+        let choices: Substitution =
+            (0..).zip(&rule.variable_names).skip(bound).map(choice).collect();
         rule.variable_names.truncate(bound);
         let terms = &mut self.program.terms;
         Rule {
@@ -269,6 +278,21 @@ impl<'db> Slice<'db> {
             guard: rule.guard.map(|guard| choices.apply(terms, guard)),
             ..rule
         }
+    }
+
+    /// Of all that it may become, only 0 is spelt out, for a loop to take.
+    fn any_integer(&mut self, name: &Name) -> TermId {
+        let id = self.symbol(&Symbol::new(name.clone(), 0, SymbolKind::AnyInteger));
+        let (left, right) = (self.program.terms.apply(id, &[]), self.zero());
+        let Program { system, terms } = &mut self.program;
+        if !std::mem::replace(&mut system.entry_mut(id).has_hidden_rules, true) {
+            system.add_rule(terms, Rule { left, right, guard: None, variable_names: Vec::new() });
+        }
+        left
+    }
+
+    fn zero(&mut self) -> TermId {
+        self.term(&[Node::Symbol(Symbol::of_integer(&BigInt::ZERO))])
     }
 
     /// Adds the rules that apply the slice's function values. Tells whether any was new.

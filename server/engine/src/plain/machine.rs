@@ -348,7 +348,12 @@ impl<'a> Machine<'a> {
             self.watch_again();
             // The next collection needs room for twice this, for a copy, and for its own table.
             if self.bytes() > self.limits.memory / 5 {
-                return Err(Stop::MemoryLimit);
+                return if self.abandon_call_checks() {
+                    self.next_collection = 0;
+                    self.keep_within_limits()
+                } else {
+                    Err(Stop::MemoryLimit)
+                };
             }
             self.next_collection = self.next_collection.max(2 * self.bytes());
         }

@@ -90,6 +90,15 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The calls that wait for their checks must not be what fills the memory. Tells whether there were any.
+    pub(super) fn abandon_call_checks(&mut self) -> bool {
+        let Some(monitor) = &mut self.monitor else { return false };
+        let count = self.tasks.len();
+        self.tasks.retain(|task| !matches!(task, Task::CheckCall { .. }));
+        monitor.abandoned_checks += (count - self.tasks.len()) as u64;
+        self.tasks.len() < count
+    }
+
     pub(super) fn check_call(&mut self, node: NodeId, call: NodeId) -> Result<(), Stop> {
         let checks = &self.code.behaviour(self.heap.symbol(call)).call_checks;
         checks.iter().try_for_each(|check| self.try_check(check, node, call))

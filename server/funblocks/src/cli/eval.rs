@@ -81,7 +81,7 @@ fn print_result(
             }
             if let count @ 1.. = result.abandoned_checks() {
                 subject.note(format_args!(
-                    "not every check of an assertion was finished: {count} ran out of steps"
+                    "not every check of an assertion was finished: {count} ran out of steps or memory"
                 ));
             }
             status

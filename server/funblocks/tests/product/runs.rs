@@ -190,3 +190,9 @@ fn the_server_withdraws_a_failure_once_it_is_mended() {
     client.edit((0, 9), (0, 10), "3");
     assert_eq!(client.diagnostics(), [] as [Value; 0]);
 }
+
+#[test]
+fn checks_that_wait_do_not_use_up_the_memory() {
+    let program = "assert down($n) => $r { $r == 0 }\ncase down($n) => down($n - 1) when $n > 0\ncase down(0) => 0\neval down(200000)";
+    assert_eq!(run(&["eval", "-", "--max-memory", "8"], program).stdout, "0\n");
+}

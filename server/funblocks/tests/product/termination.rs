@@ -77,3 +77,50 @@ fn no_assertion_changes_a_verdict() {
         }
     }
 }
+
+#[test]
+fn a_measure_is_given_in_the_programs_own_words() {
+    let [measures, callers] = ["measures", "careful-caller"].map(|name| {
+        std::fs::read_to_string(
+            crate::support::testdata().join(format!("cases/integers/{name}.fb")),
+        )
+        .unwrap()
+    });
+    insta::assert_snapshot!(run(&["termination", "-"], measures).stdout);
+    let printed = run(&["termination", "-"], callers).stdout;
+    assert!(printed.contains("`safely`, which calls it, never passes such arguments"));
+    assert!(!printed.contains("`carelessly`, which calls it"));
+}
+
+#[test]
+fn a_variable_that_the_left_side_lacks_is_any_one_integer() {
+    let answer = |rule: &str| {
+        let printed =
+            run(&["termination", "-", "--from", "itrs"], format!("(VAR x y) (RULES {rule})"))
+                .stdout;
+        printed.lines().next().unwrap().to_owned()
+    };
+    assert_eq!(answer("f(x) -> f(x - y) :|: x > 0 && y > 0"), "YES");
+    assert_eq!(answer("f(x) -> f(y)"), "NO");
+    assert_ne!(answer("f(x) -> f(x - y) :|: x > 0 && y != 0"), "YES");
+    assert_ne!(answer("f(x) -> f(x - g(0) + g(0) - 1) :|: x > 0\n g(x) -> y"), "YES");
+}
+
+#[test]
+fn a_call_that_is_stuck_says_nothing_about_its_arguments() {
+    for guard in ["$x != $y", "!($x == $y)"] {
+        let program = format!(
+            "case sign($x, $y) => 1 when {guard}\ncase f($n, $k) => f(0, $k + 1) when $n == 0 || sign($n, 0) < 0"
+        );
+        assert!(!run(&["termination", "-"], program).stdout.starts_with("YES"));
+    }
+}
+
+#[test]
+fn a_huge_constant_is_paid_for() {
+    let power = ["$x"; 32].join(" * ");
+    let helpers: String =
+        (1..6).map(|own| format!("case g{own}($x) => g{}({power})\n", own + 1)).collect();
+    let program = format!("{helpers}case g6($x) => $x\ncase f($n) => f($n - 1) when $n > g1(99)");
+    assert!(!run(&["termination", "-"], program).stdout.starts_with("NO"));
+}

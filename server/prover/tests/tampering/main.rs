@@ -10,6 +10,7 @@ mod dice;
 mod exhaustive;
 mod growth;
 mod guards;
+mod integers;
 mod laws;
 mod loops;
 mod orders;

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use arithmetic::{Linear, Rational};
 use prover::evidence::TerminationProof;
-use prover::evidence::termination::integers::{Component, IntegerProof, Kind, Rank, Reasoning};
+use prover::evidence::termination::integers::{
+    Component, IntegerProof, Kind, Place, Rank, Reasoning,
+};
 use prover::evidence::termination::{Derived, Method, Stage};
-use rewriting::{Head, Program, SymbolId, System, Terms};
+use rewriting::{Head, Program, RuleId, SymbolId, System, Terms};
 
 use super::Paragraph;
 use super::termination::Narrator;
@@ -19,6 +21,7 @@ struct Names<'a> {
     system: &'a System,
     terms: &'a Terms,
     derived: &'a [Derived],
+    group: &'a [SymbolId],
     proof: &'a IntegerProof,
 }
 
@@ -33,7 +36,13 @@ pub fn integer_reason(
         .iter()
         .filter_map(|method| if let Method::Integers(own) = method { Some(own) } else { None });
     for part in parts.clone() {
-        let names = Names { system, terms, derived: proof.vocabulary.derived(), proof: part };
+        let names = Names {
+            system,
+            terms,
+            derived: proof.vocabulary.derived(),
+            group: &proof.group,
+            proof: part,
+        };
         for clause in part.reasoning.iter().filter_map(|step| names.falling(step)) {
             clauses.extend(Some(clause).filter(|own| !clauses.contains(own)));
         }
@@ -59,10 +68,15 @@ impl Narrator<'_> {
         &self,
         stage: &Stage,
         proof: &IntegerProof,
-        derived: &[Derived],
+        whole: &TerminationProof,
     ) -> Vec<Paragraph> {
-        let names =
-            Names { system: self.framework.system, terms: self.framework.terms, derived, proof };
+        let names = Names {
+            system: self.framework.system,
+            terms: self.framework.terms,
+            derived: whole.vocabulary.derived(),
+            group: &whole.group,
+            proof,
+        };
         let mut bounds = Vec::new();
         for ((function, measure), summary) in &proof.summaries {
             let result = measured(measure.kind, &format!("{}(…)", self.name(*function)));
@@ -152,17 +166,24 @@ impl Names<'_> {
         };
         let clause = |(index, rank): (usize, &Rank)| {
             let varying = rank.iter().filter(|(_, sum)| sum.as_constant().is_none());
-            let sums = BTreeSet::from_iter(varying.map(|(place, sum)| {
-                (self.at_call(place.symbol, &sum.without_constant()), -&sum.plus(1).constant)
-            }));
+            let measure = |(place, sum): (&Place, &Linear)| {
+                let owner =
+                    format!(" in `{}`", self.system.symbol(self.function_of(place.symbol)).name);
+                let sum_of = self.at_call(place.symbol, &sum.without_constant());
+                (
+                    format!("`{sum_of}`{}", if self.group.len() > 1 { &owner } else { "" }),
+                    -&sum.plus(1).constant,
+                )
+            };
+            let sums = BTreeSet::from_iter(varying.map(measure));
             let (sum, bound) = sums.first()?;
             Some(match () {
                 _ if sums.iter().any(|(other, _)| other != sum) => {
                     "a measure that depends on the case falls".into()
                 }
-                _ if index + 1 < ranks.len() => format!("`{sum}` falls"),
-                _ if *bound == (-1).into() => format!("`{sum}` falls and is never negative"),
-                _ => format!("`{sum}` falls and stays above {bound}"),
+                _ if index + 1 < ranks.len() => format!("{sum} falls"),
+                _ if *bound == (-1).into() => format!("{sum} falls and is never negative"),
+                _ => format!("{sum} falls and stays above {bound}"),
             })
         };
         let clauses: Vec<_> = ranks.iter().enumerate().filter_map(clause).collect();
@@ -171,14 +192,21 @@ impl Names<'_> {
 
     /// A sum of the components of a call in a chain.
     fn at_call(&self, symbol: SymbolId, sum: &Linear) -> String {
+        self.sum(
+            self.function_of(symbol),
+            self.proof.components.get(&symbol).map_or(&[], Vec::as_slice),
+            sum,
+        )
+    }
+
+    fn function_of(&self, symbol: SymbolId) -> SymbolId {
         let derivation =
             |own: SymbolId| self.derived.get(own.index().checked_sub(self.system.symbol_count())?);
         let origin = |&own: &SymbolId| match derivation(own)? {
             Derived::Call(function) | Derived::Waiting { function, .. } => Some(*function),
             _ => None,
         };
-        let function = std::iter::successors(Some(symbol), origin).last().unwrap_or(symbol);
-        self.sum(function, self.proof.components.get(&symbol).map_or(&[], Vec::as_slice), sum)
+        std::iter::successors(Some(symbol), origin).last().unwrap_or(symbol)
     }
 
     /// What is added comes before what is taken away.
@@ -205,7 +233,7 @@ impl Names<'_> {
         parts.into_iter().enumerate().map(part).collect()
     }
 
-    /// By the variable that a case has there, if one does.
+    /// By the variable that a case has there, if one does. Recursive cases go first.
     fn component(&self, function: SymbolId, Component { argument, measure }: &Component) -> String {
         let variable = |&rule| {
             let rule = self.system.rule(rule);
@@ -227,10 +255,14 @@ impl Names<'_> {
                 ordinal(*argument)
             )
         };
-        measured(
-            measure.kind,
-            &self.system.rules_for(function).iter().find_map(variable).unwrap_or_else(unnamed),
-        )
+        let is_recursive = |&rule: &RuleId| {
+            let parts =
+                self.system.rule(rule).computed_terms().flat_map(|own| self.terms.occurrences(own));
+            parts.filter_map(|own| self.terms.symbol(own)).any(|own| self.group.contains(&own))
+        };
+        let mut rules = self.system.rules_for(function).to_vec();
+        rules.sort_by_cached_key(|rule| !is_recursive(rule));
+        measured(measure.kind, &rules.iter().find_map(variable).unwrap_or_else(unnamed))
     }
 }
 

@@ -174,7 +174,7 @@ impl Narrator<'_> {
         let paragraph = match method {
             Method::Reduction(order) => return self.reduction(stage, order),
             Method::BoundedIncrease(ranking) => return self.bounded_increase(stage, ranking),
-            Method::Integers(own) => return self.integers(stage, own, proof.vocabulary.derived()),
+            Method::Integers(own) => return self.integers(stage, own, proof),
             Method::Graph if results.is_empty() => Paragraph::new(
                 "None of these calls can lead back to itself (the dependency graph).",
                 problem.pairs().iter().map(|pair| self.call(pair)),

@@ -2,11 +2,11 @@
 
 use rewriting::{Budget, Program, SymbolId};
 
-use super::Attempt;
 use super::components::choose_components;
 use super::invariants::invariant_from;
+use super::{Allowance, Attempt};
 use crate::evidence::Checked;
-use crate::evidence::termination::integers::{IntegerProof, SafeCallers};
+use crate::evidence::termination::integers::{IntegerProof, Reasoning, SafeCallers};
 use crate::evidence::termination::{Framework, Start, Vocabulary};
 
 /// `group` has `function`, those that it is recursive with, and its callers.
@@ -26,7 +26,11 @@ pub fn prove_callers_safe(
     let invariant = invariant_from(&system, &entries, &components, framework.budget).ok()??;
     let once_entered = framework.once_entered(&system, function, &invariant).ok()?;
     let mut attempt = Attempt { framework, components: &components, reasoning: Vec::new() };
-    attempt.begin(once_entered).ok()?.is_empty().then_some(())?;
+    attempt
+        .solve_after(Reasoning::Cycles, &once_entered, Allowance::FULL)
+        .ok()?
+        .is_empty()
+        .then_some(())?;
     let reasoning = attempt.reasoning;
     let proof = IntegerProof { components, summaries: theory.summaries, reasoning };
     framework.check_callers(SafeCallers { function, group: group.to_vec(), invariant, proof }).ok()

@@ -22,9 +22,6 @@ use crate::evidence::termination::integers::{
 };
 use crate::evidence::termination::{Framework, Problem};
 
-/// How often a system may be made larger on the way to one proof.
-const MAX_DETOURS: usize = 2;
-const MAX_LOOK_AHEAD: usize = 6;
 /// A larger system is not made larger still.
 const MAX_REFINED: usize = 24;
 const MAX_SINGLE_SOURCES: usize = 4;
@@ -38,7 +35,7 @@ struct Attempt<'a, 'f> {
     reasoning: Vec<Reasoning>,
 }
 
-/// What may still be tried on a system that no measure fits.
+/// How often a system that no measure fits may still be made larger.
 #[derive(Clone, Copy)]
 struct Allowance {
     detours: usize,
@@ -72,28 +69,37 @@ fn search(framework: &mut Framework, problem: &Problem) -> Result<Option<Integer
     let mut theory = framework.theory(problem, Default::default())?;
     let plain = choose_components(framework, problem.pairs(), &mut theory)?;
     let signless = with_magnitudes(framework, problem.pairs(), &plain);
+    let mut systems = Vec::new();
     for components in [plain].into_iter().chain(signless) {
-        let system = framework.transitions(problem.pairs(), &theory, &components)?;
-        let mut attempt = Attempt { framework, components: &components, reasoning: Vec::new() };
-        let unsolved = attempt.begin(system)?;
-        if unsolved.len() < problem.pairs().len() {
-            let reasoning = attempt.reasoning;
-            return Ok(Some(IntegerProof { components, summaries: theory.summaries, reasoning }));
+        systems.push((framework.transitions(problem.pairs(), &theory, &components)?, components));
+    }
+    // A measure without signs reads better than a detour does.
+    let direct = (systems.len() > 1).then_some((Allowance::NONE, 1));
+    for (allowance, too_many) in
+        direct.into_iter().chain([(Allowance::FULL, problem.pairs().len())])
+    {
+        for (system, components) in &systems {
+            let mut attempt = Attempt { framework, components, reasoning: Vec::new() };
+            if attempt.solve_after(Reasoning::Cycles, system, allowance)?.len() < too_many {
+                let (components, reasoning) = (components.clone(), attempt.reasoning);
+                return Ok(Some(IntegerProof {
+                    components,
+                    summaries: theory.summaries,
+                    reasoning,
+                }));
+            }
         }
     }
     Ok(None)
 }
 
+impl Allowance {
+    const NONE: Self = Self { detours: 0, look_ahead: 0 };
+    const FULL: Self = Self { detours: 2, look_ahead: 6 };
+}
+
 impl Attempt<'_, '_> {
     /// Gives the pairs that are left.
-    fn begin(&mut self, system: System) -> Result<BTreeSet<usize>, Rejection> {
-        self.solve_after(
-            Reasoning::Cycles,
-            &system,
-            Allowance { detours: MAX_DETOURS, look_ahead: MAX_LOOK_AHEAD },
-        )
-    }
-
     fn solve_after(
         &mut self,
         step: Reasoning,

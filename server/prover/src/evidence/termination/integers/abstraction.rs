@@ -4,7 +4,7 @@
 //! fact about a term that is never computed, as behind `&&`, does no harm.
 
 use arithmetic::{Definitions, Formula, Linear};
-use rewriting::{Budget, Head, Operator, SymbolId, System, TermId, Terms};
+use rewriting::{Budget, Head, Operator, SymbolId, SymbolKind, System, TermId, Terms};
 use rustc_hash::FxHashMap;
 
 use super::{Component, Kind, Measure, Theory};
@@ -47,6 +47,8 @@ pub struct Abstraction<'a> {
     numbers: FxHashMap<(Value, Measure), Linear>,
     /// The functions whose cases are being written out.
     pub(super) inlined: Vec<SymbolId>,
+    /// `==` and `!=` say all that they could say of any operands.
+    pub(super) has_only_integers: bool,
     depth: usize,
 }
 
@@ -69,6 +71,7 @@ impl<'a> Abstraction<'a> {
             scopes,
             numbers,
             inlined,
+            has_only_integers: false,
             depth: 0,
         }
     }
@@ -176,6 +179,10 @@ impl<'a> Abstraction<'a> {
                 }
                 Head::Symbol(symbol) => symbol,
             };
+            if this.is_any_integer(symbol) {
+                let new = this.add(Source::Unknown);
+                return Ok(*this.scopes[scope.0].entry(term).or_insert(new));
+            }
             let source = match (this.theory.lazy_operations.get(&symbol), parts.last()) {
                 (Some(&(deciding, right)), Some(&left)) => {
                     Source::Lazy(deciding, [this.value(left, scope)?, this.value(right, scope)?])
@@ -250,6 +257,7 @@ impl<'a> Abstraction<'a> {
                     Kind::Size => Some(0.into()),
                     Kind::Integer if operator.gives_integer() => {
                         let operands = self.integers(&operands)?;
+                        self.budget.spend(operands.iter().map(Linear::cost).product())?;
                         self.definitions.compute(operator, &operands)
                     }
                     _ => None,
@@ -334,7 +342,8 @@ impl<'a> Abstraction<'a> {
         let is_arithmetic = |own| {
             head(own).and_then(|symbol| self.operator(symbol)).is_some_and(Operator::gives_integer)
         };
-        self.system.dialect.is_integer_rewriting
+        self.has_only_integers
+            || self.system.dialect.is_integer_rewriting
             || operands.iter().filter_map(head).any(|symbol| self.numeral(symbol).is_some())
             || operands.iter().all(is_arithmetic)
     }
@@ -364,6 +373,11 @@ impl<'a> Abstraction<'a> {
 
     fn operator(&self, symbol: SymbolId) -> Option<Operator> {
         self.system.symbol(symbol).operator().filter(|&own| own != Operator::Apply)
+    }
+
+    pub(super) fn is_any_integer(&self, symbol: SymbolId) -> bool {
+        symbol.index() < self.system.symbol_count()
+            && self.system.symbol(symbol).kind == SymbolKind::AnyInteger
     }
 
     fn may_step(&self, symbol: SymbolId) -> bool {

@@ -99,6 +99,8 @@ impl Abstraction<'_> {
         let system = self.system;
         let mut apart = Abstraction::new(system, self.terms, self.theory, self.budget);
         apart.inlined.clone_from(&self.inlined);
+        // It must hold for each call, also one whose arguments make the guards say more.
+        apart.has_only_integers = true;
         let arguments = apart.any_call(system.symbol(function).arity, &[])?;
         let conditions = system
             .rules_for(function)

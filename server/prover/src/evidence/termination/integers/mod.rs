@@ -224,6 +224,20 @@ impl Abstraction<'_> {
         let passed = self.values(terms.arguments(pair.right), scope)?;
         let next = self.components(&passed, after)?;
         self.definitions.facts.push(condition);
+        // The waiting call has lost the integers that the guard was tested on. In `.itrs` a guard is one test.
+        let has_any_integer = |&guard: &TermId| {
+            terms
+                .occurrences(guard)
+                .filter_map(|own| terms.symbol(own))
+                .any(|own| self.is_any_integer(own))
+        };
+        if let Some(guard) = guard.filter(has_any_integer)
+            && self.theory.waiting_calls.contains(&from.symbol)
+        {
+            let guard = self.value(guard, scope)?;
+            let [_, holds] = self.conditions(guard)?;
+            self.definitions.facts.push(holds);
+        }
         let unknown_count = self.definitions.unknown_count();
         Ok((arguments, Outline { from, to, next, pair: index, width: before.len(), unknown_count }))
     }
