@@ -149,10 +149,13 @@ impl Operator {
             (Self::Add, &[left, right]) => Integer(left + right),
             (Self::Subtract, &[left, right]) => Integer(left - right),
             (Self::Multiply, &[left, right]) => Integer(left * right),
-            (Self::Divide, &[left, right]) if right.sign() != Sign::NoSign => Integer(left / right),
-            (Self::Remainder, &[left, right]) if right.sign() != Sign::NoSign => {
-                Integer(left % right)
+            (Self::Divide, &[left, right]) if right.sign() != Sign::NoSign => {
+                Integer(short_quotient(left, right).unwrap_or_else(|| left / right))
             }
+            (Self::Remainder, &[left, right]) if right.sign() != Sign::NoSign => Integer(
+                short_quotient(left, right)
+                    .map_or_else(|| left % right, |quotient| left - quotient * right),
+            ),
             (Self::Less, [left, right]) => Truth(left < right),
             (Self::AtMost, [left, right]) => Truth(left <= right),
             (Self::Greater, [left, right]) => Truth(left > right),
@@ -160,4 +163,15 @@ impl Operator {
             _ => return None,
         })
     }
+}
+
+/// A quotient that is much shorter than its divisor, if the leading digits alone settle it. The
+/// library would take as long as for a product of the whole numbers.
+fn short_quotient(dividend: &BigInt, divisor: &BigInt) -> Option<BigInt> {
+    const SPARE_BITS: u64 = 128;
+    let kept = dividend.bits().saturating_sub(divisor.bits()) + SPARE_BITS;
+    let dropped = divisor.bits().checked_sub(kept).filter(|&dropped| dropped > 4 * kept)?;
+    let (high, low) = (dividend.magnitude() >> dropped, divisor.magnitude() >> dropped);
+    let least = &high / (&low + 1_u8);
+    (least == high / low).then(|| BigInt::from_biguint(dividend.sign() * divisor.sign(), least))
 }

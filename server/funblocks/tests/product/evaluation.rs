@@ -67,3 +67,21 @@ fn a_system_that_gives_less_memory_gets_a_message() {
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b"55\n"[..]));
     assert!(String::from_utf8(output.stderr).unwrap().contains("no more memory to give"));
 }
+
+#[test]
+fn long_numbers_divide_exactly_at_and_beside_a_multiple() {
+    let (mut program, mut expected) = (format!("case d => {}\n", "7".repeat(900)), String::new());
+    for (offset, quotient, remainder) in
+        [("0", 41, "0"), ("1", 41, "1"), ("-1", 40, "d - 1"), ("d / 3", 41, "d / 3")]
+    {
+        for (sign, other) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+            let [dividend, divisor] =
+                [format!("({sign} * (41 * d + {offset}))"), format!("({other} * d)")];
+            program += &format!(
+                "eval {dividend} / {divisor}\neval {dividend} % {divisor} == {sign} * ({remainder})\n"
+            );
+            expected += &format!("{}\ntrue\n", sign * other * quotient);
+        }
+    }
+    assert_eq!(run(&["eval", "-"], program).stdout, expected);
+}
