@@ -36,8 +36,8 @@ pub enum Remedy {
     Rename(String),
     NameWildcards,
     DeclareConstructor(Symbol),
-    /// Patterns, and whether they are all that is missing.
-    AddCases(Vec<String>, bool),
+    /// Patterns, each with any guard, and whether they are all that is missing.
+    AddCases(Vec<(String, Option<String>)>, bool),
     NarrowCatchAll,
     /// One of two cases of which each fits calls that the other does not.
     NarrowCase,

@@ -150,7 +150,7 @@ pub fn results_of(
 }
 
 #[salsa::tracked(returns(deref))]
-fn numerals_with_cases(db: &dyn Db, document: Document) -> Vec<Symbol> {
+pub fn numerals_with_cases(db: &dyn Db, document: Document) -> Vec<Symbol> {
     written_functions(db, document).iter().filter(|symbol| symbol.is_numeral()).cloned().collect()
 }
 

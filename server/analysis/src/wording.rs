@@ -40,6 +40,11 @@ pub fn quoted_list(items: impl IntoIterator<Item = impl Display>, shown: usize) 
     }
 }
 
+pub fn written_case(pattern: &str, result: &str, guard: Option<&str>) -> String {
+    let guard = guard.map(|guard| format!(" when {guard}")).unwrap_or_default();
+    format!("case {pattern} => {result}{guard}")
+}
+
 /// The subterm at `index` on one line, with `…` for arguments if it is long.
 pub fn excerpt(term: &Term, index: usize) -> String {
     const MAX_NODES: usize = 10;

@@ -1,11 +1,14 @@
 //! Whether a function's cases cover every call on values, found by splitting on constructors.
 
 use rewriting::{
-    Budget, OutOfBudget, Program, RuleId, Sort, Step, Substitution, SymbolId, TermId, Variable,
+    Budget, OutOfBudget, Program, RuleId, Sort, Step, Substitution, SymbolId, System, TermId,
+    Variable,
 };
 use rustc_hash::FxHashMap;
 
 use crate::evidence::{Checked, CoverageProof, CoverageStep, StuckCall};
+use crate::instances::extending;
+pub use crate::ranges::Range;
 use crate::reduction::Strategy;
 use crate::search::Search;
 
@@ -21,6 +24,8 @@ pub struct Coverage {
     pub proof: Option<Checked<CoverageProof>>,
     pub gaps: Vec<Gap>,
     pub may_have_more_gaps: bool,
+    /// Cases for the patterns and ranges of the gaps may still leave out some calls.
+    pub is_partly_described: bool,
 }
 
 #[derive(Debug)]
@@ -29,6 +34,8 @@ pub struct Gap {
     pub pattern: TermId,
     /// No pattern describes all that is missing here, so `pattern` is only one such call.
     pub is_sample: bool,
+    /// For a sample, the missing calls that it is one of, if a guard can describe them.
+    pub range: Option<Range>,
     pub variable_sorts: FxHashMap<Variable, Sort>,
     pub example: Checked<StuckCall>,
 }
@@ -54,17 +61,25 @@ struct Row {
 
 /// Looks only for a proof, which needs no types but those in the patterns.
 pub fn prove(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Coverage {
-    Search::new(program, budget).examine_coverage(function, false)
+    Search::new(program, budget).examine_coverage(function, false, None)
 }
 
 pub fn settle(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Coverage {
-    Search::new(program, budget).examine_coverage(function, true)
+    extending(program, function, budget, |search, extended| {
+        search.examine_coverage(function, true, extended)
+    })
 }
 
 impl Search<'_> {
-    fn examine_coverage(&mut self, function: SymbolId, seeks_gaps: bool) -> Coverage {
+    fn examine_coverage(
+        &mut self,
+        function: SymbolId,
+        seeks_gaps: bool,
+        extended: Option<&mut System>,
+    ) -> Coverage {
         let mut coverage = Coverage::default();
-        coverage.may_have_more_gaps = self.cover(function, seeks_gaps, &mut coverage) != Ok(true);
+        coverage.may_have_more_gaps =
+            self.cover(function, seeks_gaps, extended, &mut coverage) != Ok(true);
         coverage
     }
 
@@ -73,6 +88,7 @@ impl Search<'_> {
         &mut self,
         function: SymbolId,
         seeks_gaps: bool,
+        mut extended: Option<&mut System>,
         coverage: &mut Coverage,
     ) -> Result<bool, OutOfBudget> {
         let Some(signature) = &self.system.entry(function).signature else { return Ok(false) };
@@ -100,11 +116,11 @@ impl Search<'_> {
                 CoverageStep::Split(hole.0)
             } else if !seeks_gaps {
                 return Ok(false);
-            } else if let Some(gap) = self.gap(&region)? {
-                if coverage.gaps.len() == MAX_GAPS {
+            } else if self.add_gaps(&region, extended.as_deref_mut(), coverage)? {
+                if coverage.gaps.len() > MAX_GAPS {
+                    coverage.gaps.truncate(MAX_GAPS);
                     return Ok(false);
                 }
-                coverage.gaps.push(gap);
                 steps = None;
                 continue;
             } else if let Some(hole) = self.blind_hole(&mut region) {
@@ -232,6 +248,42 @@ impl Search<'_> {
         Ok(Region { call, holes, settled, rows, next_variable, blind_splits: region.blind_splits })
     }
 
+    /// Whether any was found.
+    fn add_gaps(
+        &mut self,
+        region: &Region,
+        extended: Option<&mut System>,
+        coverage: &mut Coverage,
+    ) -> Result<bool, OutOfBudget> {
+        let ranges = extended
+            .map(|own| self.with_share(2, |search| search.missing_ranges(own, region.call)));
+        if let Some(Ok(missing)) = ranges
+            && !missing.found.is_empty()
+        {
+            coverage.is_partly_described |= !missing.is_all;
+            coverage.gaps.extend(missing.found.into_iter().map(|(example, range)| Gap {
+                pattern: example.call,
+                is_sample: true,
+                range,
+                variable_sorts: region.settled.iter().cloned().collect(),
+                example,
+            }));
+            return Ok(true);
+        }
+        let Some(gap) = self.gap(region)? else { return Ok(false) };
+        coverage.is_partly_described |= gap.is_sample;
+        coverage.gaps.push(gap);
+        Ok(true)
+    }
+
+    pub(crate) fn stuck_call(
+        &mut self,
+        call: TermId,
+    ) -> Result<Option<Checked<StuckCall>>, OutOfBudget> {
+        let is_stuck = self.reduce(call, Strategy::Outermost, 1)?.is_finished;
+        Ok(is_stuck.then(|| self.check(StuckCall { call })).flatten())
+    }
+
     /// The smallest instance nearly always shows it.
     fn gap(&mut self, region: &Region) -> Result<Option<Gap>, OutOfBudget> {
         self.gap_among(region, 1)?
@@ -241,14 +293,12 @@ impl Search<'_> {
     fn gap_among(&mut self, region: &Region, instances: usize) -> Result<Option<Gap>, OutOfBudget> {
         for closing in self.closings(region.call, instances)? {
             let call = self.apply(&closing, region.call)?;
-            if !self.reduce(call, Strategy::Outermost, 1)?.is_finished {
-                continue;
-            }
-            let Some(example) = self.check(StuckCall { call }) else { continue };
+            let Some(example) = self.stuck_call(call)? else { continue };
             let is_sample = self.some_case_fits_part_of(region.call)?;
             return Ok(Some(Gap {
                 pattern: if is_sample { call } else { region.call },
                 is_sample,
+                range: None,
                 variable_sorts: region.settled.iter().cloned().collect(),
                 example,
             }));

@@ -115,7 +115,7 @@ impl Search<'_> {
     }
 
     /// The most general sort of each variable, or `None` if `term` is ill sorted.
-    fn variable_sorts(&mut self, term: TermId) -> Result<Option<VariableSorts>, OutOfBudget> {
+    pub fn variable_sorts(&mut self, term: TermId) -> Result<Option<VariableSorts>, OutOfBudget> {
         self.charge(term)?;
         let variables = self.terms.variables(term);
         let signature = |symbol| self.system.entry(symbol).signature.as_ref();

@@ -1,6 +1,8 @@
 //! What every search works with.
 
-use rewriting::{Budget, OutOfBudget, Program, Step, Substitution, System, TermId, Terms};
+use std::collections::BTreeSet;
+
+use rewriting::{BigInt, Budget, OutOfBudget, Program, Step, Substitution, System, TermId, Terms};
 use rustc_hash::FxHashMap;
 
 use crate::evidence::{Assumptions, Checked, Checker, DependencyPair, Evidence, Rejection};
@@ -15,6 +17,8 @@ pub struct Search<'a> {
     /// Steps may rest on these.
     pub assumed: Option<&'a Assumptions>,
     pub known_successors: FxHashMap<TermId, Successors>,
+    /// Those that a calculation would have given, if the system had them.
+    pub lacking_numerals: BTreeSet<BigInt>,
 }
 
 impl<'a> Search<'a> {
@@ -23,8 +27,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn over(system: &'a System, terms: &'a mut Terms, budget: &'a mut Budget) -> Self {
-        let (values, known_successors) = Default::default();
-        Self { system, terms, budget, values, assumed: None, known_successors }
+        let (values, known_successors, lacking_numerals) = Default::default();
+        Self { system, terms, budget, values, assumed: None, known_successors, lacking_numerals }
     }
 
     /// The left side of the rule that makes the call.
@@ -52,6 +56,7 @@ impl<'a> Search<'a> {
         let mut checker = Checker::new(self.system, self.terms).assuming(self.assumed);
         let answer = question(&mut checker);
         self.budget.spend(1 + checker.work_done())?;
+        self.lacking_numerals.extend(checker.into_lacking_numerals());
         Ok(answer)
     }
 

@@ -17,7 +17,7 @@ use crate::names::{PLACEHOLDER, all_symbols};
 use crate::navigation::{function_around, occurrence_at, occurrences};
 use crate::sorts::check;
 use crate::source::{Document, Item, layout, parse};
-use crate::wording::FreshNames;
+use crate::wording::{FreshNames, written_case};
 use crate::{Db, Diagnostic, Severity};
 
 /// A selection over more diagnostics than this is not a request to mend one.
@@ -110,8 +110,10 @@ fn carry_out<'db>(
                 .filter(|symbol| symbol.kind != SymbolKind::Undeclared || symbol.arity > 0);
             let placeholder =
                 FreshNames::avoiding(declared.map(|symbol| symbol.name.clone())).like(PLACEHOLDER);
-            let cases: Vec<_> =
-                patterns.iter().map(|pattern| format!("case {pattern} => {placeholder}")).collect();
+            let case = |(pattern, guard): &(String, Option<String>)| {
+                written_case(pattern, &placeholder, guard.as_deref())
+            };
+            let cases: Vec<_> = patterns.iter().map(case).collect();
             let title = match (cases.len(), is_all) {
                 (1, true) => "Add the missing case",
                 (_, true) => "Add the missing cases",

@@ -94,7 +94,7 @@ pub fn describe_system(program: &mut Program, found: Option<Confluence>) -> Outc
 }
 
 fn reason(proof: &JoinProof) -> String {
-    match proof.joins.len() {
+    match proof.joins.len() + proof.agreements.len() {
         0 if proof.exclusions.is_empty() => "no two of its cases fit the same term".into(),
         0 => "where two of its cases fit the same term, their guards exclude each other".into(),
         overlaps => format!(

@@ -1,13 +1,13 @@
 //! Missing cases, in a learner's words.
 
-use prover::coverage::{Coverage, Gap};
-use rewriting::{Name, Printer, Program, SymbolId};
+use prover::coverage::{Coverage, Gap, Range};
+use rewriting::{Name, Printer, Program, Sort, SortName, SymbolId};
 
-use super::finding::show_whole;
+use super::finding::{show, show_whole};
 use super::job::Proof;
 use super::{Finding, Outcome, Part, Place};
 use crate::diagnostic::Remedy;
-use crate::wording::{FreshNames, quoted_list};
+use crate::wording::{FreshNames, quoted_list, written_case};
 use crate::{Code, Diagnostic, Evidence};
 
 /// The first line names this many calls, and a note so many more.
@@ -51,22 +51,35 @@ pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outc
     let mut diagnostic =
         Diagnostic::new(Code::MissingCase, Place { function, part: Part::Heading }, message)
             .note(format!("For example, no step rewrites `{example}`, so it stays as it is."))
-            .help(match found.gaps[0].is_sample {
-                true if has_guard => "add a case with the opposite guard, or widen a guard".into(),
-                true => "add cases for the calls that are left".into(),
-                false => format!("add `case {pattern} => …`"),
+            .help(match (found.gaps[0].is_sample, found.gaps[0].range) {
+                (_, Some(Range { pattern, guard })) => {
+                    let show = |term| show(program, term, &names[0]);
+                    format!(
+                        "add `{}`",
+                        written_case(&show(pattern), "…", guard.map(show).as_deref())
+                    )
+                }
+                (true, _) if has_guard => {
+                    "add a case with the opposite guard, or widen a guard".into()
+                }
+                (true, _) => "add cases for the calls that are left".into(),
+                (false, _) => format!("add `case {pattern} => …`"),
             });
     if patterns.len() > SHOWN_GAPS {
         diagnostic = diagnostic
             .note(format!("Also missing: {}.", quoted_list(&patterns[SHOWN_GAPS..], NOTED_GAPS)));
     }
-    let cases = found.gaps.iter().zip(&names).filter(|(gap, _)| !gap.is_sample);
-    let cases: Vec<_> = cases
-        .map(|(gap, names)| {
-            Printer::new(&program.system, &program.terms, gap.pattern).with_names(names).to_string()
-        })
-        .collect();
-    let is_all = !has_sample && !found.may_have_more_gaps;
+    let case = |(gap, names): (&Gap, &Vec<Name>)| {
+        let written = |term| {
+            Printer::new(&program.system, &program.terms, term).with_names(names).to_string()
+        };
+        match gap.range {
+            Some(range) => Some((written(range.pattern), range.guard.map(written))),
+            None => (!gap.is_sample).then(|| (written(gap.pattern), None)),
+        }
+    };
+    let cases: Vec<_> = found.gaps.iter().zip(&names).filter_map(case).collect();
+    let is_all = !found.is_partly_described && !found.may_have_more_gaps;
     diagnostic = diagnostic.remedy((!cases.is_empty()).then_some(Remedy::AddCases(cases, is_all)));
     diagnostic.evidence = Some(Evidence::MissingCalls { patterns, examples });
     outcome.findings.push(Finding::new(diagnostic));
@@ -74,10 +87,13 @@ pub fn describe(program: &Program, function: SymbolId, found: &Coverage) -> Outc
 }
 
 fn variable_names(program: &Program, gap: &Gap) -> Vec<Name> {
-    let mut names = vec![Name::default(); program.terms.variable_bound(gap.pattern) as usize];
+    let pattern = gap.range.map_or(gap.pattern, |range| range.pattern);
+    let mut names = vec![Name::default(); program.terms.variable_bound(pattern) as usize];
     let mut fresh = FreshNames::default();
-    for variable in program.terms.variables(gap.pattern) {
-        names[variable.index()] = fresh.for_sort(gap.variable_sorts.get(&variable));
+    for variable in program.terms.variables(pattern) {
+        let sort = gap.variable_sorts.get(&variable);
+        let is_number = gap.range.is_some() && sort.and_then(Sort::name) == Some(&SortName::Int);
+        names[variable.index()] = if is_number { fresh.like("n") } else { fresh.for_sort(sort) };
     }
     names
 }

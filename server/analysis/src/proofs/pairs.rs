@@ -40,6 +40,7 @@ fn line(program: &Program, pair: &CriticalPair, status: &PairStatus) -> String {
     let (sign, fate) = match *status {
         PairStatus::Excluded => ('✓', "the guards exclude each other".into()),
         PairStatus::Trivial => ('✓', "the same".into()),
+        PairStatus::Agrees => ('✓', "equal by arithmetic".into()),
         PairStatus::Joins(term) => ('✓', format!("both reach {}", show(term))),
         PairStatus::Forks(start) if program.terms.is_closed(start) => {
             ('✗', format!("they never meet from {}", show(start)))

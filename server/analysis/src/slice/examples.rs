@@ -6,9 +6,12 @@ use rewriting::{
 use rustc_hash::FxHashSet;
 
 use super::Slice;
+use crate::Db;
 use crate::function_values::can_be_written;
+use crate::functions::numerals_with_cases;
 use crate::names::{Meaning, all_symbols, data_type, features, is_typed, meaning};
 use crate::sorts::{SketchedType, Typing, sketched_signature, sketched_types, typing};
+use crate::source::Document;
 
 /// Small numerals on offer for examples. One more is added if patterns mention all of these.
 const SPARE_NUMERALS: usize = 3;
@@ -25,6 +28,11 @@ impl Slice<'_> {
     pub fn include_example_material(&mut self) {
         let (is_typed, features) =
             (is_typed(self.db, self.document), features(self.db, self.document));
+        if features.has_integer_operators || (is_typed && features.has_conditions) {
+            for symbol in taken_numerals(self.db, self.document) {
+                self.symbol(symbol);
+            }
+        }
         if features.has_integer_operators {
             self.include_spare_numerals();
             self.include_neighbouring_numerals();
@@ -196,4 +204,16 @@ impl Slice<'_> {
         };
         candidates.filter(is_free).take(wanted).collect()
     }
+}
+
+/// The numerals that have cases or that a type declares. A search makes up numerals of its own, and
+/// must not take these for plain integers.
+#[salsa::tracked(returns(deref))]
+fn taken_numerals(db: &dyn Db, document: Document) -> Vec<Symbol> {
+    let is_declared = |symbol: &&Symbol| {
+        !symbol.is_numeral()
+            && symbol.name.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let declared = all_symbols(db, document).iter().filter(is_declared);
+    declared.chain(numerals_with_cases(db, document)).cloned().collect()
 }

@@ -236,7 +236,10 @@ impl Search<'_> {
         let mut functions = system.symbols().filter(|&id| !system.rules_for(id).is_empty());
         !(repeats_variable && system.symbols().any(is_lazy))
             && functions.all(|function| {
-                search.examine(function, |search, pair, _| search.resolve(pair)).proof.is_some()
+                search
+                    .examine(function, |search, pair, _| search.resolve(pair, None))
+                    .proof
+                    .is_some()
             })
     }
 

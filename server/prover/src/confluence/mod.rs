@@ -17,7 +17,8 @@ use rustc_hash::FxHashSet;
 pub use self::critical_pairs::CriticalPair;
 use self::resolve::Resolution;
 pub use self::survey::{PairStatus, survey};
-use crate::evidence::{Checked, Fork, Join, JoinProof, Overlap};
+use crate::evidence::{Agreement, Checked, Fork, Join, JoinProof, Overlap};
+use crate::instances::extending;
 use crate::search::Search;
 
 /// For one function. More would be noise, and each costs a search.
@@ -36,17 +37,18 @@ pub struct Overlaps {
     pub has_near_miss: bool,
 }
 
-/// Deals only with overlaps whose two ways are equal at once, or whose guards are opposites. That
-/// needs no rules but those of
-/// `function` and of the symbols in its patterns.
+/// Deals only with overlaps whose two ways are equal at once or by arithmetic, or whose guards
+/// exclude each other. That needs no rules but those of `function` and of the symbols in its patterns.
 pub fn prove(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Overlaps {
     Search::new(program, budget).examine(function, |_, _, _| Ok(Resolution::Undecided))
 }
 
 pub fn settle(program: &mut Program, function: SymbolId, budget: &mut Budget) -> Overlaps {
-    Search::new(program, budget).examine(function, |search, pair, pairs_left| {
-        // Most overlaps are easy, so a hard one may take more than an equal share.
-        search.with_share(pairs_left.min(4), |search| search.resolve(pair))
+    extending(program, function, budget, |search, mut extended| {
+        search.examine(function, |search, pair, pairs_left| {
+            // Most overlaps are easy, so a hard one may take more than an equal share.
+            search.with_share(pairs_left.min(4), |own| own.resolve(pair, extended.as_deref_mut()))
+        })
     })
 }
 
@@ -61,14 +63,14 @@ impl Search<'_> {
     fn examine(
         &mut self,
         function: SymbolId,
-        resolve: impl Fn(&mut Self, &CriticalPair, usize) -> Result<Resolution, OutOfBudget>,
+        mut resolve: impl FnMut(&mut Self, &CriticalPair, usize) -> Result<Resolution, OutOfBudget>,
     ) -> Overlaps {
         let mut outcome = Overlaps::default();
         let listing = self.with_share(2, |search| search.critical_pairs(function));
         (outcome.are_too_many, outcome.has_near_miss) =
             (!listing.is_complete, listing.has_near_miss);
         outcome.are_any = !listing.pairs.is_empty();
-        let (mut joins, mut exclusions) = (Vec::new(), Vec::new());
+        let (mut joins, mut exclusions, mut agreements) = (Vec::new(), Vec::new(), Vec::new());
         let mut blamed = FxHashSet::default();
         for (index, pair) in listing.pairs.iter().enumerate() {
             let overlap = pair.overlap.clone();
@@ -78,6 +80,10 @@ impl Search<'_> {
             }
             if pair.outer_reduct == pair.inner_reduct {
                 joins.push(Join { overlap, after_outer: Vec::new(), after_inner: Vec::new() });
+                continue;
+            }
+            if let Ok(Some(agreement)) = self.agreement(pair) {
+                agreements.push(agreement);
                 continue;
             }
             if outcome.forks.len() + outcome.undecided.len() == MAX_FINDINGS {
@@ -97,10 +103,19 @@ impl Search<'_> {
                 Ok(Resolution::Undecided) | Err(OutOfBudget) => outcome.undecided.push(overlap),
             }
         }
-        if listing.is_complete && joins.len() + exclusions.len() == listing.pairs.len() {
-            outcome.proof = self.check(JoinProof { function, joins, exclusions });
+        let settled = joins.len() + exclusions.len() + agreements.len();
+        if listing.is_complete && settled == listing.pairs.len() {
+            outcome.proof = self.check(JoinProof { function, joins, exclusions, agreements });
         }
         outcome
+    }
+
+    fn agreement(&mut self, pair: &CriticalPair) -> Result<Option<Agreement>, OutOfBudget> {
+        let has_operators = self.system.truth.is_some();
+        if !has_operators {
+            return Ok(None);
+        }
+        self.ask(|checker| checker.agreement(&pair.overlap, pair.peak))
     }
 
     fn is_excluded(&mut self, pair: &CriticalPair) -> Result<bool, OutOfBudget> {

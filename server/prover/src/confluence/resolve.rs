@@ -1,10 +1,11 @@
 //! Whether the two ways from a critical pair meet again, or never can.
 
-use rewriting::{OutOfBudget, TermId};
+use rewriting::{OutOfBudget, Substitution, System, TermId};
 
 use super::critical_pairs::CriticalPair;
 use crate::evidence::confluence::Valley;
-use crate::evidence::{Checked, Fork, Join};
+use crate::evidence::{Checked, Fact, Fork, Join};
+use crate::instances::SITUATIONS;
 use crate::reach::ANY_STEP;
 use crate::reduction::{Reduction, Strategy};
 use crate::search::Search;
@@ -12,6 +13,9 @@ use crate::search::Search;
 /// Each round allows more steps on each side, more terms in the search for a meeting point, and
 /// more closed instances. So an easy answer never waits for a hard search.
 const ROUNDS: [(usize, usize, usize); 3] = [(24, 24, 8), (200, 300, 64), (4_000, 2_000, 400)];
+
+/// On each side, for the numbers that the solver suggests.
+const STEPS_ON_NUMBERS: usize = 200;
 
 pub enum Resolution {
     Joined(Join),
@@ -26,7 +30,17 @@ enum Race {
 }
 
 impl Search<'_> {
-    pub(super) fn resolve(&mut self, pair: &CriticalPair) -> Result<Resolution, OutOfBudget> {
+    /// With `extended`, the solver's numbers are tried first.
+    pub(super) fn resolve(
+        &mut self,
+        pair: &CriticalPair,
+        extended: Option<&mut System>,
+    ) -> Result<Resolution, OutOfBudget> {
+        if let Some(extended) = extended
+            && let Ok(Some(fork)) = self.with_share(2, |own| own.fork_on_numbers(pair, extended))
+        {
+            return Ok(Resolution::Forked(fork));
+        }
         let mut open_fork = None;
         let found = self.resolve_in_rounds(pair, &mut open_fork);
         match (found, open_fork) {
@@ -47,10 +61,6 @@ impl Search<'_> {
         let joined = |[after_outer, after_inner]: Valley| {
             Resolution::Joined(Join { overlap: pair.overlap.clone(), after_outer, after_inner })
         };
-        let fork = |start, mut ways: Valley| {
-            ways.iter_mut().zip(pair.overlap.steps()).for_each(|(way, first)| way.insert(0, first));
-            Fork { start, ways, futures: None }
-        };
         for (max_steps, max_terms, instances) in ROUNDS {
             if let Some(ways) = self.join_under_guards(pair, max_steps, max_terms)? {
                 return Ok(joined(ways));
@@ -65,22 +75,54 @@ impl Search<'_> {
             if let (Race::Parted(ways), None) = (race, &open_fork)
                 && self.both_apply(pair, pair.peak)?
             {
-                *open_fork = self.check(fork(pair.peak, ways));
+                *open_fork = self.check(fork(pair, pair.peak, ways));
             }
             for closing in self.closings(pair.peak, instances)? {
-                let start = self.apply(&closing, pair.peak)?;
-                if !self.both_apply(pair, start)? {
-                    continue;
-                }
-                let closed = [self.apply(&closing, sides[0])?, self.apply(&closing, sides[1])?];
-                if let Race::Parted(ways) = self.race(closed, max_steps)?
-                    && let Some(checked) = self.check(fork(start, ways))
-                {
-                    return Ok(Resolution::Forked(checked));
+                if let Some(fork) = self.closed_fork(pair, &closing, max_steps)? {
+                    return Ok(Resolution::Forked(fork));
                 }
             }
         }
         Ok(Resolution::Undecided)
+    }
+
+    /// Seeks numbers for which both guards hold, and for which the results differ if they are sums.
+    fn fork_on_numbers(
+        &mut self,
+        pair: &CriticalPair,
+        extended: &mut System,
+    ) -> Result<Option<Checked<Fork>>, OutOfBudget> {
+        let situations = self.ask(|checker| {
+            let (_, guards) = checker.critical_pair(&pair.overlap, pair.peak).ok()?;
+            let conditions: Vec<_> = guards.into_iter().map(|guard| (guard, true)).collect();
+            Some(checker.situations(&conditions, SITUATIONS))
+        })?;
+        for mut facts in situations.unwrap_or_default() {
+            facts.push(Fact::Same(pair.outer_reduct, pair.inner_reduct, false));
+            let found = self.find_instance(extended, pair.peak, &facts, |search, closing| {
+                search.closed_fork(pair, closing, STEPS_ON_NUMBERS)
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn closed_fork(
+        &mut self,
+        pair: &CriticalPair,
+        closing: &Substitution,
+        max_steps: usize,
+    ) -> Result<Option<Checked<Fork>>, OutOfBudget> {
+        let start = self.apply(closing, pair.peak)?;
+        if !self.both_apply(pair, start)? {
+            return Ok(None);
+        }
+        let sides =
+            [self.apply(closing, pair.outer_reduct)?, self.apply(closing, pair.inner_reduct)?];
+        let Race::Parted(ways) = self.race(sides, max_steps)? else { return Ok(None) };
+        Ok(self.check(fork(pair, start, ways)))
     }
 
     /// Also takes the steps that are possible wherever both guards hold.
@@ -164,4 +206,10 @@ impl Search<'_> {
             self.reduce(term, Strategy::Outermost, max_steps)
         }
     }
+}
+
+/// `ways` go on from the two sides of `pair`.
+fn fork(pair: &CriticalPair, start: TermId, mut ways: Valley) -> Fork {
+    ways.iter_mut().zip(pair.overlap.steps()).for_each(|(way, first)| way.insert(0, first));
+    Fork { start, ways, futures: None }
 }

@@ -1,9 +1,10 @@
 //! Every critical pair of a function with what becomes of it, for teaching.
 
-use rewriting::{Budget, OutOfBudget, Program, SymbolId, TermId};
+use rewriting::{Budget, OutOfBudget, Program, SymbolId, System, TermId};
 
 use super::CriticalPair;
 use super::resolve::Resolution;
+use crate::instances::extending;
 use crate::search::Search;
 
 const WORK_PER_PAIR: u64 = 10_000;
@@ -12,6 +13,8 @@ pub enum PairStatus {
     /// The guards cannot both hold.
     Excluded,
     Trivial,
+    /// Both sides are equal by arithmetic, where the guards hold.
+    Agrees,
     /// Both sides reach this term.
     Joins(TermId),
     /// From this instance of the peak, the two ways never meet.
@@ -26,25 +29,34 @@ pub fn survey(
     limit: usize,
     budget: &mut Budget,
 ) -> (Vec<(CriticalPair, PairStatus)>, usize) {
-    let mut search = Search::new(program, budget);
-    let mut pairs = search.with_share(2, |search| search.critical_pairs(function)).pairs;
-    let more = pairs.drain(limit.min(pairs.len())..).count();
-    let surveyed = pairs.into_iter().map(|pair| {
-        let status = search.within(WORK_PER_PAIR, |search| search.status(&pair));
-        (pair, status.ok().flatten().unwrap_or(PairStatus::Open))
-    });
-    (surveyed.collect(), more)
+    extending(program, function, budget, |search, mut extended| {
+        let mut pairs = search.with_share(2, |search| search.critical_pairs(function)).pairs;
+        let more = pairs.drain(limit.min(pairs.len())..).count();
+        let surveyed = pairs.into_iter().map(|pair| {
+            let status = search
+                .within(WORK_PER_PAIR, |search| search.status(&pair, extended.as_deref_mut()));
+            (pair, status.ok().flatten().unwrap_or(PairStatus::Open))
+        });
+        (surveyed.collect(), more)
+    })
 }
 
 impl Search<'_> {
-    fn status(&mut self, pair: &CriticalPair) -> Result<Option<PairStatus>, OutOfBudget> {
+    fn status(
+        &mut self,
+        pair: &CriticalPair,
+        extended: Option<&mut System>,
+    ) -> Result<Option<PairStatus>, OutOfBudget> {
         if self.is_excluded(pair)? {
             return Ok(Some(PairStatus::Excluded));
         }
         if pair.outer_reduct == pair.inner_reduct {
             return Ok(Some(PairStatus::Trivial));
         }
-        Ok(match self.resolve(pair)? {
+        if self.agreement(pair)?.is_some() {
+            return Ok(Some(PairStatus::Agrees));
+        }
+        Ok(match self.resolve(pair, extended)? {
             Resolution::Joined(join) => {
                 let joined = self.ask(|checker| checker.replay_join(&join, pair.peak))?;
                 joined.ok().and_then(|(_, [way, _])| way.last().copied()).map(PairStatus::Joins)

@@ -7,7 +7,7 @@ use rewriting::{Operator, Rule, TermId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kernel::{Bindings, matching, solve, substitute};
-use super::{Checker, Overlap, Rejection};
+use super::{Checker, Fact, Overlap, Rejection};
 
 /// A longer guard is not looked into.
 const MAX_GUARD_SIZE: usize = 400;
@@ -19,14 +19,6 @@ pub struct Assumptions {
     results: FxHashMap<TermId, TermId>,
     /// The terms that are known to be values, variables and all.
     values: FxHashSet<TermId>,
-}
-
-/// A test with its outcome, written one way however the guard has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Fact {
-    Gives(TermId, bool),
-    Less(TermId, TermId, bool),
-    Same(TermId, TermId, bool),
 }
 
 impl Assumptions {

@@ -3,12 +3,14 @@
 //! A guard is read as a formula over *subjects*: the terms that it tests, such as `leq($x, $y)`.
 //! Each subject has at most one result, provided that the functions in it are confluent, which
 //! [`super::combine`] sees to. So it is enough to try each result that the guards can tell apart.
-//! Subjects are taken to be independent, which only adds cases that cannot occur.
+//! A choice of results is a *situation*. One that arithmetic rules out is dropped. Beyond that,
+//! subjects are taken to be independent, which only adds situations that cannot occur.
 
 use rewriting::{Operator, Rule, SortName, SymbolId, SymbolKind, TermId};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::facts::{Arithmetic, Fact};
 use super::kernel::{Bindings, argument_pairs, matching, substitute};
 use super::operators::Reaction;
 use super::pairing::agree;
@@ -18,6 +20,11 @@ const MAX_GUARD_SIZE: usize = 400;
 const MAX_UNFOLDING_STEPS: usize = 24;
 const MAX_SUBJECTS: usize = 200;
 const MAX_WORK: usize = 200_000;
+/// With fewer facts, a situation is finished sooner than arithmetic could rule it out halfway.
+const FACTS_WORTH_PRUNING: usize = 4;
+
+/// Whether all is well in a situation that could not be ruled out.
+type Excuse<'e, 'a> = dyn FnMut(&mut Checker<'a>, &[Fact], &mut Arithmetic) -> bool + 'e;
 
 enum Formula {
     Constant(bool),
@@ -46,23 +53,68 @@ struct Trial {
     truth: [TermId; 2],
     outcomes: FxHashMap<Subject, Vec<Outcome>>,
     chosen: FxHashMap<Subject, Outcome>,
+    /// What has been chosen, in order.
+    facts: Vec<Fact>,
+    arithmetic: Arithmetic,
     work: usize,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     /// Whether no instance makes all of `guards` true.
     pub fn exclude_each_other(&mut self, guards: &[TermId]) -> bool {
-        let formulas: Vec<_> = guards.iter().map(|&guard| self.formula(guard, true)).collect();
-        self.trial(&formulas, false).is_some_and(|mut trial| trial.always_has(&formulas, false))
+        let conditions: Vec<_> = guards.iter().map(|&guard| (guard, true)).collect();
+        self.wherever(&conditions, &mut |_, _, _| false)
     }
 
     /// Whether some case fits each instance of `call` on values, provided that what the guards
     /// test has a value.
     pub fn guards_cover(&mut self, function: SymbolId, call: TermId) -> bool {
+        self.wherever_no_case_fits(function, call, &mut |_, _, _| false)
+    }
+
+    /// For a search: the first few situations in which each condition may give its truth value.
+    pub fn situations(&mut self, conditions: &[(TermId, bool)], limit: usize) -> Vec<Vec<Fact>> {
+        let mut found = Vec::new();
+        self.wherever(conditions, &mut listing(&mut found, limit));
+        found
+    }
+
+    /// For a search: the first few in which no case may fit `call`, and whether that is all of them.
+    pub fn uncovered_situations(
+        &mut self,
+        function: SymbolId,
+        call: TermId,
+        limit: usize,
+    ) -> (Vec<Vec<Fact>>, bool) {
+        let mut found = Vec::new();
+        let is_all = self.wherever_no_case_fits(function, call, &mut listing(&mut found, limit));
+        (found, is_all)
+    }
+
+    /// Whether `excuse` accepts each situation in which all conditions give their truth values. Its
+    /// facts are those that the conditions work out on their way there.
+    pub(super) fn wherever(
+        &mut self,
+        conditions: &[(TermId, bool)],
+        excuse: &mut Excuse<'_, 'a>,
+    ) -> bool {
+        let formula = |&(term, truth): &(_, bool)| self.formula(term, true).negated_if(!truth);
+        let formulas: Vec<_> = conditions.iter().map(formula).collect();
+        self.trial(&formulas, false)
+            .is_some_and(|mut trial| trial.always_has(&formulas, false, self, excuse))
+    }
+
+    fn wherever_no_case_fits(
+        &mut self,
+        function: SymbolId,
+        call: TermId,
+        excuse: &mut Excuse<'_, 'a>,
+    ) -> bool {
         let system = self.system;
         let rules = system.rules_for(function).iter().map(|&rule| system.rule(rule));
         let formulas: Vec<_> = rules.filter_map(|rule| self.when_it_fits(rule, call)).collect();
-        self.trial(&formulas, true).is_some_and(|mut trial| trial.always_has(&formulas, true))
+        self.trial(&formulas, true)
+            .is_some_and(|mut trial| trial.always_has(&formulas, true, self, excuse))
     }
 
     /// A repeated variable, or a value in place of one of the call's variables, is a condition too.
@@ -200,8 +252,15 @@ impl Checker<'_> {
             let has_other = !only_declared || !is_whole || self.is_undeclared(*subject);
             values.extend(has_other.then_some(None));
         }
-        let chosen = FxHashMap::default();
-        (outcomes.len() <= MAX_SUBJECTS).then_some(Trial { truth, outcomes, chosen, work: 0 })
+        let (chosen, facts, arithmetic) = Default::default();
+        (outcomes.len() <= MAX_SUBJECTS).then_some(Trial {
+            truth,
+            outcomes,
+            chosen,
+            facts,
+            arithmetic,
+            work: 0,
+        })
     }
 
     /// Such a subject is a value of its own, and none of a declared type.
@@ -225,6 +284,17 @@ impl Checker<'_> {
     }
 }
 
+/// Accepts situations until `found` has `limit` of them.
+fn listing<'a>(
+    found: &mut Vec<Vec<Fact>>,
+    limit: usize,
+) -> impl FnMut(&mut Checker<'a>, &[Fact], &mut Arithmetic) -> bool {
+    move |_, facts, arithmetic| {
+        found.push(facts.to_vec());
+        found.len() < limit && !arithmetic.is_used_up()
+    }
+}
+
 impl Formula {
     fn negated_if(self, is_negated: bool) -> Self {
         if is_negated { Self::Not(self.into()) } else { self }
@@ -232,8 +302,15 @@ impl Formula {
 }
 
 impl Trial {
-    /// Whether, under all outcomes, one of `formulas` is true if `wanted`, or is not true if not.
-    fn always_has(&mut self, formulas: &[Formula], wanted: bool) -> bool {
+    /// Whether, in each situation that `excuse` does not accept, one of `formulas` is true if
+    /// `wanted`, or is not true if not.
+    fn always_has<'a>(
+        &mut self,
+        formulas: &[Formula],
+        wanted: bool,
+        checker: &mut Checker<'a>,
+        excuse: &mut Excuse<'_, 'a>,
+    ) -> bool {
         let mut unchosen = None;
         for formula in formulas {
             match self.value(formula) {
@@ -242,13 +319,47 @@ impl Trial {
                 Err(subject) => unchosen = unchosen.or(Some(subject)),
             }
         }
-        let Some(subject) = unchosen.filter(|_| self.work < MAX_WORK) else { return false };
-        let holds = self.outcomes[&subject].clone().into_iter().all(|outcome| {
-            self.chosen.insert(subject, outcome);
-            self.always_has(formulas, wanted)
-        });
+        // Where all formulas are true, each test was worked out. Where none is, one may be stuck.
+        let is_due = unchosen.is_none() || (wanted && self.facts.len() >= FACTS_WORTH_PRUNING);
+        if is_due && checker.contradict(&self.facts, !wanted, &mut self.arithmetic) {
+            return true;
+        }
+        let Some(subject) = unchosen else {
+            return excuse(checker, &self.facts, &mut self.arithmetic);
+        };
+        let known = self.facts.len();
+        let holds = self.work < MAX_WORK
+            && self.outcomes[&subject].clone().into_iter().all(|outcome| {
+                self.choose(subject, outcome);
+                let holds = self.always_has(formulas, wanted, checker, excuse);
+                self.facts.truncate(known);
+                holds
+            });
         self.chosen.remove(&subject);
         holds
+    }
+
+    fn choose(&mut self, subject: Subject, outcome: Outcome) {
+        self.chosen.insert(subject, outcome);
+        match (subject, self.truth_in(outcome), outcome) {
+            (Subject::Less(left, right), Some(truth), _) => {
+                self.facts.push(Fact::Less(left, right, truth));
+            }
+            (Subject::Same(left, right), Some(truth), _) => {
+                self.facts.push(Fact::Same(left, right, truth));
+            }
+            (Subject::Term(term), Some(truth), _) => self.facts.push(Fact::Gives(term, truth)),
+            (Subject::Term(term), _, Some(value)) => self.facts.push(Fact::Same(term, value, true)),
+            (Subject::Term(term), _, None) => {
+                let mentioned = self.outcomes[&subject].iter().flatten();
+                self.facts.extend(mentioned.map(|&value| Fact::Same(term, value, false)));
+            }
+            _ => {}
+        }
+    }
+
+    fn truth_in(&self, outcome: Outcome) -> Option<bool> {
+        self.truth.iter().position(|&own| Some(own) == outcome).map(|index| index == 1)
     }
 
     /// `None` if it is stuck. The error is a subject whose outcome is needed, and not chosen yet.
@@ -257,10 +368,7 @@ impl Trial {
         let outcome = |subject: &Subject| self.chosen.get(subject).copied().ok_or(*subject);
         Ok(match formula {
             Formula::Constant(truth) => Some(*truth),
-            Formula::Holds(subject) => {
-                let outcome = outcome(subject)?;
-                self.truth.iter().position(|&own| Some(own) == outcome).map(|index| index == 1)
-            }
+            Formula::Holds(subject) => self.truth_in(outcome(subject)?),
             Formula::Is(subject, value) => Some(outcome(subject)? == Some(*value)),
             Formula::Not(inner) => self.value(inner)?.map(|truth| !truth),
             Formula::Lazy(deciding, left, right) => match self.value(left)? {

@@ -1,7 +1,7 @@
 //! Whether a case applies, guard and all. A guard holds if some steps take it to `true`, so the
 //! checker tries them all, within a fixed amount of work. Evidence need not list these steps.
 
-use rewriting::{Position, Rule, TermId};
+use rewriting::{BigInt, Position, Rule, TermId};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -19,6 +19,7 @@ pub struct GuardSearch {
     nesting: usize,
     work_left: usize,
     pub work_done: usize,
+    pub lacking_numerals: Vec<BigInt>,
 }
 
 impl Checker<'_> {
@@ -36,6 +37,11 @@ impl Checker<'_> {
     /// The work spent so far within guards, for a search to charge to its budget.
     pub fn work_done(&self) -> usize {
         self.guards.work_done
+    }
+
+    /// The results of calculations that were left undecided, as the system has no such numeral.
+    pub fn into_lacking_numerals(self) -> Vec<BigInt> {
+        self.guards.lacking_numerals
     }
 
     /// Whether the variables that are operands in `guard` are values, so that it is looked at.

@@ -11,6 +11,7 @@ mod assumptions;
 mod automata;
 mod conditions;
 mod coverage;
+mod facts;
 mod growth;
 mod guards;
 mod innermost;
@@ -26,8 +27,9 @@ mod towers;
 use rewriting::{OutOfBudget, System, Terms};
 
 pub use self::assumptions::Assumptions;
-pub use self::confluence::{ConfluenceProof, Fork, Join, JoinProof, Overlap};
+pub use self::confluence::{Agreement, ConfluenceProof, Fork, Join, JoinProof, Overlap};
 pub use self::coverage::{CoverageProof, CoverageStep, StuckCall};
+pub use self::facts::Fact;
 pub use self::growth::{Growth, Inference, Leg, Lemma, LemmaProof, Reason};
 pub use self::loops::{Loop, Move, Visit};
 pub use self::numbers::{Number, Numbers};

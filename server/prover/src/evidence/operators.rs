@@ -98,6 +98,7 @@ impl Checker<'_> {
             Some(Computed::Integer(value)) => {
                 let numeral = Symbol::of_integer(&value);
                 let id = self.system.symbols().find(|&id| *self.system.symbol(id) == numeral);
+                self.guards.lacking_numerals.extend(id.is_none().then_some(value));
                 id.map(|id| self.terms.apply(id, &[]))
             }
         };

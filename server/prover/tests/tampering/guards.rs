@@ -75,12 +75,18 @@ fn exclusions() {
         (["px", "px"], false),
         (["px", "!p0"], false),
         (["=x0", "!=x1"], false),
-        (["<x1", "<0x"], false),
+        (["<x1", "<0x"], true),
+        (["<x+11", "<0x"], false),
         (["=px0", "=p01"], false),
         (["!&px<x0", "px"], false),
     ];
     for (guards, are_exclusive) in table {
-        let proof = JoinProof { function: FUNCTION, joins: Vec::new(), exclusions: vec![OVERLAP] };
+        let proof = JoinProof {
+            function: FUNCTION,
+            joins: Vec::new(),
+            exclusions: vec![OVERLAP],
+            agreements: Vec::new(),
+        };
         let mut fixture = with_guards(guards);
         fixture.0.system.entry_mut(SymbolId(5)).has_hidden_rules = true;
         let expected = (!are_exclusive).then_some(Rejection::GuardsMayOverlap);
@@ -101,7 +107,12 @@ fn a_join_takes_only_steps_that_every_instance_allows() {
     ];
     for (rules, step, expected) in table {
         let join = Join { overlap: OVERLAP, after_outer: vec![step], after_inner: Vec::new() };
-        let proof = JoinProof { function: FUNCTION, joins: vec![join], exclusions: Vec::new() };
+        let proof = JoinProof {
+            function: FUNCTION,
+            joins: vec![join],
+            exclusions: Vec::new(),
+            agreements: Vec::new(),
+        };
         assert_eq!(Fixture::new(&rules).rejection(proof), expected, "{rules:?}");
     }
 }
@@ -131,7 +142,12 @@ fn a_join_assumes_no_more_than_its_guards_say() {
     for (rules, step, is_accepted) in table {
         let after_outer = Vec::from_iter(step.clone());
         let join = Join { overlap: OVERLAP, after_outer, after_inner: Vec::new() };
-        let proof = JoinProof { function: FUNCTION, joins: vec![join], exclusions: Vec::new() };
+        let proof = JoinProof {
+            function: FUNCTION,
+            joins: vec![join],
+            exclusions: Vec::new(),
+            agreements: Vec::new(),
+        };
         assert_eq!(Fixture::new(&rules).rejection(proof).is_none(), is_accepted, "{rules:?}");
     }
 }

@@ -5,7 +5,7 @@ mod integers;
 mod measures;
 mod termination;
 
-use prover::evidence::{Checker, JoinProof};
+use prover::evidence::{Checker, JoinProof, Overlap};
 use rewriting::Program;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ pub struct Paragraph {
 }
 
 pub fn joins(program: &mut Program, proof: &JoinProof) -> Vec<Paragraph> {
-    if proof.joins.is_empty() && proof.exclusions.is_empty() {
+    if proof.joins.is_empty() && proof.exclusions.is_empty() && proof.agreements.is_empty() {
         return vec![Paragraph::new(
             "No left side overlaps another, at its root or inside it, so there is no critical pair.",
             [],
@@ -38,23 +38,30 @@ pub fn joins(program: &mut Program, proof: &JoinProof) -> Vec<Paragraph> {
     let peaks = Checker::new(&program.system, &mut program.terms).critical_peaks(proof.function);
     let peaks: FxHashMap<_, _> = peaks.into_iter().flatten().collect();
     let mut paragraphs = Vec::new();
+    let mut line = |overlap: &Overlap, shows_results: bool| {
+        let peak = *peaks.get(overlap)?;
+        let (results, guards) =
+            Checker::new(&program.system, &mut program.terms).critical_pair(overlap, peak).ok()?;
+        let names = variable_names(program, overlap, peak);
+        let show = |term| show(program, term, &names);
+        let mut parts = vec![show(peak)];
+        parts.extend(
+            shows_results.then(|| format!("gives {} or {}", show(results[0]), show(results[1]))),
+        );
+        let guards = guards.into_iter().zip(["when", "and when"]);
+        parts.extend(guards.map(|(guard, word)| format!("{word} {}", show(guard))));
+        Some(parts.join("    "))
+    };
     if !proof.exclusions.is_empty() {
-        let exclusion = |overlap| {
-            let peak = *peaks.get(overlap)?;
-            let (_, guards) = Checker::new(&program.system, &mut program.terms)
-                .critical_pair(overlap, peak)
-                .ok()?;
-            let names = variable_names(program, overlap, peak);
-            let guards: Vec<_> = guards.iter().map(|&guard| show(program, guard, &names)).collect();
-            Some(format!(
-                "{}    when {}",
-                show(program, peak, &names),
-                guards.join("    and when ")
-            ))
-        };
         paragraphs.push(Paragraph::new(
             "Two cases fit each of these terms, but they never both apply. What a guard tests has one result, and no result satisfies all that is asked.",
-            proof.exclusions.iter().filter_map(exclusion),
+            proof.exclusions.iter().filter_map(|overlap| line(overlap, false)),
+        ));
+    }
+    if !proof.agreements.is_empty() {
+        paragraphs.push(Paragraph::new(
+            "Two cases fit each of these terms. Wherever both apply, arithmetic shows that their results are equal.",
+            proof.agreements.iter().filter_map(|own| line(&own.overlap, true)),
         ));
     }
     for join in proof.joins.iter().take(MAX_LINES) {

@@ -4,6 +4,7 @@
 //! An [`Argument`] is a tree. Each [`Method`] leaves some other systems, whose confluence is enough.
 
 mod ac;
+mod agreement;
 mod closedness;
 mod descent;
 mod fork;
@@ -20,6 +21,7 @@ use std::collections::BTreeSet;
 use rewriting::{RuleId, Step, System, TermId};
 use rustc_hash::FxHashMap;
 
+pub use self::agreement::Agreement;
 pub use self::closedness::Closedness;
 pub use self::descent::{Counted, Descent, Measure};
 pub use self::fork::Fork;

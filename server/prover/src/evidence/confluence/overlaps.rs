@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evidence::kernel::{matching, shift, solve, substitute};
 use crate::evidence::pairing::agreeing_pairs;
-use crate::evidence::{Checker, Evidence, Rejection, require};
+use crate::evidence::{Agreement, Checker, Evidence, Rejection, require};
 
 /// `inner` can apply at `position` of a term that `outer` applies to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,7 @@ pub struct JoinProof {
     pub joins: Vec<Join>,
     /// The overlaps whose guards exclude each other.
     pub exclusions: Vec<Overlap>,
+    pub agreements: Vec<Agreement>,
 }
 
 /// Steps that take both sides of a critical pair to the same term, given that its guards hold.
@@ -48,6 +49,7 @@ impl JoinProof {
     /// Whether each overlap gives the same term both ways at once.
     pub fn is_trivial(&self) -> bool {
         self.joins.iter().all(|join| join.after_outer.is_empty() && join.after_inner.is_empty())
+            && self.agreements.iter().all(|agreement| agreement.is_immediate)
     }
 }
 
@@ -55,10 +57,17 @@ impl Evidence for JoinProof {
     fn verify(&self, checker: &mut Checker) -> Result<(), Rejection> {
         let joins: FxHashMap<_, _> = self.joins.iter().map(|join| (&join.overlap, join)).collect();
         let exclusions: FxHashSet<_> = self.exclusions.iter().collect();
+        let agreements: FxHashMap<_, _> =
+            self.agreements.iter().map(|own| (&own.overlap, own)).collect();
         for (overlap, peak) in checker.critical_peaks(self.function)? {
             if exclusions.contains(&overlap) {
                 let (_, guards) = checker.critical_pair(&overlap, peak)?;
                 require(checker.exclude_each_other(&guards), Rejection::GuardsMayOverlap)?;
+                continue;
+            }
+            if let Some(&claimed) = agreements.get(&overlap) {
+                let found = checker.agreement(&overlap, peak);
+                require(found.as_ref() == Some(claimed), Rejection::WaysDoNotMeet)?;
                 continue;
             }
             let join = joins.get(&overlap).ok_or(Rejection::Incomplete)?;
