@@ -9,7 +9,9 @@ use rewriting::Budget;
 
 use super::quantities;
 use crate::evidence::Rejection;
-use crate::evidence::termination::integers::{Components, Place, Rank, Reasoning, Transition};
+use crate::evidence::termination::integers::{
+    Components, Kind, Place, Rank, Reasoning, Transition,
+};
 
 /// A sum over a transition's unknowns, whose coefficients are sums over the linear program's own. The key
 /// `None` has the constant.
@@ -37,9 +39,15 @@ pub fn rank_from_guards(
     let is_measure =
         |sum: &&Linear| sum.terms().iter().all(|(unknown, _)| quantities.contains(unknown));
     let mut best = None;
-    for sum in BTreeSet::from_iter(system.iter().flat_map(|own| &own.conditions).filter(is_measure))
-    {
-        let rank = Rank::from([(place, sum.clone())]);
+    // `$n != 0` keeps a magnitude above 0, but each transition has only one sign of it.
+    let indices = components.get(&place.symbol).into_iter().flatten().zip(0..);
+    let magnitudes = indices
+        .filter(|(own, _)| own.measure.kind == Kind::Magnitude)
+        .map(|(_, index)| Linear::unknown(index).plus(-1));
+    let bounds =
+        BTreeSet::from_iter(system.iter().flat_map(|own| &own.conditions).filter(is_measure));
+    for sum in magnitudes.chain(bounds.into_iter().cloned()) {
+        let rank = Rank::from([(place, sum)]);
         match Reasoning::Rank(rank.clone())
             .apply(system, budget)
             .map(|left| left.iter().map(Vec::len).sum())
