@@ -56,10 +56,32 @@ pub struct Label<P = Span> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Evidence<P = Span> {
-    Loop { start: String, steps: Vec<EvidenceStep<P>>, recurs_at: Vec<usize> },
-    Growth { start: String, steps: Vec<EvidenceStep<P>>, family: String, next: String },
-    Fork { start: String, ways: [Vec<EvidenceStep<P>>; 2] },
-    MissingCalls { patterns: Vec<String>, examples: Vec<String> },
+    Loop {
+        start: String,
+        steps: Vec<EvidenceStep<P>>,
+        recurs_at: Vec<usize>,
+    },
+    Growth {
+        start: String,
+        steps: Vec<EvidenceStep<P>>,
+        family: String,
+        next: String,
+    },
+    Recurrence {
+        start: String,
+        steps: Vec<EvidenceStep<P>>,
+        recurs_at: Vec<usize>,
+        family: String,
+        condition: Option<String>,
+    },
+    Fork {
+        start: String,
+        ways: [Vec<EvidenceStep<P>>; 2],
+    },
+    MissingCalls {
+        patterns: Vec<String>,
+        examples: Vec<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -182,6 +204,15 @@ impl<P> Evidence<P> {
                 family: family.clone(),
                 next: next.clone(),
             },
+            Self::Recurrence { start, steps, recurs_at, family, condition } => {
+                Evidence::Recurrence {
+                    start: start.clone(),
+                    steps: way(steps),
+                    recurs_at: recurs_at.clone(),
+                    family: family.clone(),
+                    condition: condition.clone(),
+                }
+            }
             Self::Fork { start, ways } => {
                 Evidence::Fork { start: start.clone(), ways: ways.each_ref().map(way) }
             }

@@ -191,6 +191,7 @@ fn example(function: &FunctionVerdict, outcome: &Option<Arc<Outcome>>) -> Option
     {
         Evidence::Loop { start, .. }
         | Evidence::Growth { start, .. }
+        | Evidence::Recurrence { start, .. }
         | Evidence::Fork { start, .. }
             if start.len() <= MAX_BYTES =>
         {

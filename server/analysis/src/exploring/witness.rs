@@ -34,7 +34,8 @@ pub fn witness_start(program: &Program, term: TermId, names: &[Name]) -> Arc<Low
 impl Exploration {
     pub(super) fn lay_out(&mut self, message: String, evidence: &Evidence) -> Option<Witness> {
         let (runs, recurs_at) = match evidence {
-            Evidence::Loop { steps, recurs_at, .. } => (vec![steps], Some(recurs_at)),
+            Evidence::Loop { steps, recurs_at, .. }
+            | Evidence::Recurrence { steps, recurs_at, .. } => (vec![steps], Some(recurs_at)),
             Evidence::Growth { steps, .. } => (vec![steps], None),
             Evidence::Fork { ways, .. } => (Vec::from_iter(ways), None),
             _ => return None,

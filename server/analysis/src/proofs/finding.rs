@@ -9,7 +9,7 @@ use crate::{Diagnostic, EvidenceStep};
 const MESSAGE_WIDTH: usize = 100;
 const EVIDENCE_WIDTH: usize = 2_000;
 /// A longer run is shown by its first steps and its last.
-const SHOWN_STEPS: usize = 6;
+pub const SHOWN_STEPS: usize = 6;
 
 #[derive(Debug, PartialEq)]
 pub struct Finding {

@@ -96,7 +96,7 @@ proptest! {
                     let end = replay(&program, &start, &steps);
                     prop_assert_eq!(&recurs_at.iter().fold(&end, |term, &index| &term.1[index]).0, &Term::parse(&start).0);
                 }
-                Evidence::Growth { start, steps, .. } => {
+                Evidence::Growth { start, steps, .. } | Evidence::Recurrence { start, steps, .. } => {
                     let end = replay(&program, &start, &steps);
                     prop_assert!(!program.successors(&end).is_empty(), "the run from {} ends", start);
                 }

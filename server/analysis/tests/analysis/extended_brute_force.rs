@@ -72,7 +72,7 @@ fn check_examples(program: &Program, view: View) {
                 let ends = replay(program, &start, &steps);
                 assert!(ends.iter().any(is_again) || program.was_cut_short.get(), "from {start}");
             }
-            Evidence::Growth { start, steps, .. } => {
+            Evidence::Growth { start, steps, .. } | Evidence::Recurrence { start, steps, .. } => {
                 let goes_on = |end: &Term| !is_result(program, end);
                 let ends = replay(program, &start, &steps);
                 assert!(ends.iter().any(goes_on) || program.was_cut_short.get(), "from {start}");

@@ -29,6 +29,11 @@ pub fn render(diagnostic: &Diagnostic<Citation>) -> Html {
             term(start, false),
             run(steps),
         ),
+        Some(Evidence::Recurrence { start, steps, .. }) => html!(
+            "<div class=\"run\">\n{}{}<p class=\"step\">⋮ And so on, forever.</p>\n</div>\n",
+            term(start, false),
+            run(steps),
+        ),
         Some(Evidence::Fork { start, ways }) => html!(
             "<div class=\"run\">\n{}<svg class=\"branches\" viewBox=\"0 0 100 10\" preserveAspectRatio=\"none\" aria-hidden=\"true\">\
              <path d=\"M50 0 C50 6 24.5 3 24.5 10 M50 0 C50 6 75.5 3 75.5 10\"/></svg>\n\

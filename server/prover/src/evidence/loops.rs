@@ -1,9 +1,9 @@
 //! Evidence of a run that never ends.
 
-use rewriting::{Position, RuleId, Step, TermId};
+use rewriting::{Position, RuleId, Step, System, TermId, Terms};
 
 use super::kernel::{matching, substitute};
-use super::{Checker, Evidence, Growth, Rejection, require};
+use super::{Checker, DependencyPair, Evidence, Growth, Rejection, require};
 
 /// `moves` take the call `pattern` to a call that is an instance of it. So they can be made again
 /// from there, forever, and from `example` too, which is a closed, well-sorted instance.
@@ -38,6 +38,17 @@ pub struct Visit {
     pub step: Step,
     pub is_test: bool,
     pub term: TermId,
+}
+
+impl DependencyPair {
+    /// Whether the call is in the guard, and its position there or on the right side.
+    pub fn place(&self, system: &System, terms: &Terms) -> Option<(bool, Position)> {
+        let rule = system.rule(self.rule);
+        match rule.guard.and_then(|guard| terms.position_of(guard, self.call)) {
+            Some(position) => Some((true, position)),
+            None => Some((false, terms.position_of(rule.right, self.call)?)),
+        }
+    }
 }
 
 impl Loop {

@@ -20,6 +20,7 @@ mod loops;
 mod numbers;
 mod operators;
 mod pairing;
+mod recurrence;
 mod sorts;
 mod stability;
 mod towers;
@@ -34,6 +35,7 @@ pub use self::growth::{Growth, Inference, Leg, Lemma, LemmaProof, Reason};
 pub use self::loops::{Loop, Move, Visit};
 pub use self::numbers::{Number, Numbers};
 pub use self::operators::Reaction;
+pub use self::recurrence::{Argument, Condition, Halt, Recurrence, Round, SymbolicRun, Way};
 pub use self::termination::{DependencyPair, TerminationProof};
 pub use self::towers::{COUNTERS, Count, HOLE, Instance, Towers};
 

@@ -65,7 +65,7 @@ impl Technique for Frontier {
     fn advance(&mut self, search: &mut Search) -> Result<Progress, OutOfBudget> {
         for unfolding in std::mem::take(&mut self.fresh) {
             if let Some(found) = search.admit(unfolding, self)? {
-                return Ok(Progress::Found(found));
+                return Ok(Progress::Found(found.into()));
             }
         }
         let Some(Reverse((_, next))) = self.queue.pop() else { return Ok(Progress::Exhausted) };

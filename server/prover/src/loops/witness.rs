@@ -85,25 +85,22 @@ impl Search<'_> {
         edge: &Edge,
         moves: &mut Vec<Move>,
     ) -> Result<Option<TermId>, OutOfBudget> {
-        let (rule, call) = match *edge {
+        let (rule, place) = match *edge {
             Edge::Compute(ref step) => {
                 moves.push(Move::Compute(step.clone()));
                 return self.take_step(focus, step);
             }
-            Edge::Enter(DependencyPair { rule, call }) => (rule, call),
+            Edge::Enter(pair) => (pair.rule, pair.place(self.system, self.terms)),
         };
         let case = self.system.rule(rule);
-        let in_guard =
-            case.guard.and_then(|guard| Some((guard, self.terms.position_of(guard, call)?)));
-        let (next, call) = if let Some((guard, call)) = in_guard {
+        let (is_in_guard, call) = place.expect("a pair's call is in its rule");
+        let next = if let Some(guard) = case.guard.filter(|_| is_in_guard) {
             moves.push(Move::Test { rule, call: call.clone() });
             let bindings = Substitution::matching(self.terms, case.left, focus);
-            (bindings.map(|bindings| bindings.apply(self.terms, guard)), call)
+            bindings.map(|bindings| bindings.apply(self.terms, guard))
         } else {
-            let call =
-                self.terms.position_of(case.right, call).expect("a pair's call is in its rule");
             moves.push(Move::Enter { rule, call: call.clone() });
-            (self.take_step(focus, &Step::new(Position::new(), rule))?, call)
+            self.take_step(focus, &Step::new(Position::new(), rule))?
         };
         next.map_or(Ok(None), |next| self.descend(next, &call, moves))
     }

@@ -22,7 +22,8 @@ use self::plans::Plan;
 use self::starts::other_starts;
 use self::strategy::Prover;
 use crate::evidence::termination::{Derivation, Framework, Problem, Start, Vocabulary};
-use crate::evidence::{Checked, DependencyPair, Loop, TerminationProof};
+use crate::evidence::{Checked, DependencyPair, TerminationProof};
+pub use crate::loops::Endless;
 
 /// For the first look for loops, which comes before any costly proof.
 const QUICK_LOOK: u64 = 150_000;
@@ -33,7 +34,7 @@ const LONG_LOOK: u64 = 15_000_000;
 #[derive(Debug, Default)]
 pub struct Termination {
     pub proof: Option<Checked<TerminationProof>>,
-    pub loops: Vec<Checked<Loop>>,
+    pub loops: Vec<Endless>,
     pub unresolved: Vec<Unresolved>,
 }
 

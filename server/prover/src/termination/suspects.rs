@@ -4,9 +4,9 @@
 use rewriting::{System, TermId, Terms};
 use rustc_hash::FxHashSet;
 
-use super::Attempt;
+use super::{Attempt, Endless};
+use crate::evidence::DependencyPair;
 use crate::evidence::termination::Problem;
-use crate::evidence::{DependencyPair, Loop};
 use crate::search::Search;
 
 /// For one group. More would be noise, and each costs a search.
@@ -78,7 +78,7 @@ fn as_written(system: &System, terms: &Terms, origins: &[DependencyPair]) -> Vec
     written.into_iter().filter(is_meant).map(|call| DependencyPair { rule, call }).collect()
 }
 
-fn without(calls: &[DependencyPair], found: &Loop) -> Vec<DependencyPair> {
-    let blamed: FxHashSet<_> = found.calls().map(|(rule, ..)| rule).collect();
+fn without(calls: &[DependencyPair], found: &Endless) -> Vec<DependencyPair> {
+    let blamed: FxHashSet<_> = found.rules().into_iter().collect();
     calls.iter().filter(|pair| !blamed.contains(&pair.rule)).copied().collect()
 }

@@ -1,7 +1,7 @@
 //! Calls that repeat.
 
 use funblocks_prover::evidence::{Loop, Move, Rejection};
-use funblocks_prover::termination::{Lane, settle};
+use funblocks_prover::termination::{Endless, Lane, settle};
 use rewriting::RuleId;
 
 use crate::sorted::{Fixture, G, budget};
@@ -10,8 +10,9 @@ use crate::unsorted::Unsorted;
 #[test]
 fn loops() {
     let mut fixture = Fixture::new(&[("gsx", "sgpssx"), ("psx", "x")]);
-    let found =
-        Loop::clone(&settle(&mut fixture.0, &[G], &[], Lane::Whole, &mut budget()).loops[0]);
+    let loops = settle(&mut fixture.0, &[G], &[], Lane::Whole, &mut budget()).loops;
+    let [Endless::Loop(found)] = &loops[..] else { panic!("{loops:?}") };
+    let found = Loop::clone(found);
     let [open, ill_sorted, other] = ["gsx", "gst", "gz"].map(|term| fixture.term(term));
     fixture.rejects(&found, |found| found.moves.clear(), Rejection::NoRepetition);
     fixture.rejects(&found, |found| found.moves.truncate(1), Rejection::NoRepetition);

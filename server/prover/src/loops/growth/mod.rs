@@ -142,7 +142,7 @@ impl Technique for GrowthSearch {
             if (start == seed || self.tried_starts.insert(start))
                 && let Some(found) = unless_stuck(self.run(search, start))?
             {
-                return Ok(Progress::Found(found));
+                return Ok(Progress::Found(found.into()));
             }
         }
         Ok(Progress::Ongoing)

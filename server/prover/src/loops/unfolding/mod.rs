@@ -228,7 +228,7 @@ impl Technique for Unfolder {
                 Some(pattern) => {
                     let pattern = self.bench.export(search.terms, pattern);
                     if let Witness::Found(found) = search.witness(pattern, &self.way(id))? {
-                        return Ok(Progress::Found(found));
+                        return Ok(Progress::Found(found.into()));
                     }
                 }
                 None => {
