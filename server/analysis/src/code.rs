@@ -51,6 +51,8 @@ codes! {
     UndeclaredSymbol "undeclared-symbol" Warning,
     NotAWildcard "not-a-wildcard" Warning,
     MissingCase "missing-case" Warning,
+    ImpossibleGuard "impossible-guard" Warning,
+    DivisionByZero "division-by-zero" Warning,
     NonTermination "non-termination" Error,
     TerminationUnknown "termination-unknown" Information,
     NonConfluence "non-confluence" Error,

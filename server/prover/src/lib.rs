@@ -6,6 +6,7 @@
 pub mod confluence;
 pub mod coverage;
 pub mod evidence;
+pub mod hazards;
 pub mod termination;
 
 mod automata;

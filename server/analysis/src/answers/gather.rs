@@ -13,7 +13,9 @@ use crate::debugging::failed_assertions;
 use crate::evaluation::{evaluation_ends, extra_inits};
 use crate::functions::{call_graph, definition, heading};
 use crate::names::{Site, headers, name_warnings, scope};
-use crate::proofs::{Caveat, Finding, FunctionVerdict, Part, Place, note_on_callers, verdicts};
+use crate::proofs::{
+    Caveat, Finding, FunctionVerdict, Part, Place, hazards, note_on_callers, verdicts,
+};
 use crate::sorts::{check, infer_signatures};
 use crate::source::{Document, Item, MAX_FILE_BYTES, is_too_large, layout, parse};
 use crate::{Code, Db, Diagnostic, Label, Outcome};
@@ -169,6 +171,7 @@ fn findings(db: &dyn Db, document: Document) -> Vec<Owned<'_>> {
         .flat_map(|outcome| &outcome.findings)
         .filter(|finding| !is_outdated(finding))
         .chain(&blocked_proofs)
+        .chain(hazards(db, document))
         .map(owned)
         .collect()
 }

@@ -13,11 +13,13 @@ mod fixes;
 mod guard_fixes;
 mod hover;
 mod incremental;
+mod integer_guards;
 mod mutation;
 mod naive;
 mod navigation;
 mod operator_terms;
 mod pages;
+mod random_guards;
 mod runs;
 
 use funblocks_analysis::{AllowComments, Code, Document, Edit, Workspace};

@@ -16,7 +16,7 @@ use super::operators::Reaction;
 use super::pairing::agree;
 
 /// A larger guard is not looked into. This bounds the recursion here.
-const MAX_GUARD_SIZE: usize = 400;
+pub(super) const MAX_GUARD_SIZE: usize = 400;
 const MAX_UNFOLDING_STEPS: usize = 24;
 const MAX_SUBJECTS: usize = 200;
 const MAX_WORK: usize = 200_000;

@@ -68,6 +68,39 @@ impl Checker<'_> {
         found
     }
 
+    /// What a closed term ends in, by the outermost steps. `None` if that cannot be told.
+    pub(super) fn result(&mut self, mut term: TermId) -> Option<TermId> {
+        self.guards.work_left = WORK_PER_GUARD;
+        // The guards on the way share this work.
+        self.guards.nesting += 1;
+        let result = loop {
+            match self.outermost_step(term) {
+                Some(Reaction::Gives(next)) => term = next,
+                Some(Reaction::None) => break Some(term),
+                Some(Reaction::Undecided) | None => break None,
+            }
+        };
+        self.guards.nesting -= 1;
+        result
+    }
+
+    fn outermost_step(&mut self, term: TermId) -> Option<Reaction> {
+        self.spend_on_positions(term)?;
+        let mut otherwise = Reaction::None;
+        for (position, subterm) in self.active_subterms(term) {
+            for reaction in self.reactions(subterm)? {
+                match reaction {
+                    Reaction::Gives(reduct) => {
+                        return Some(Reaction::Gives(self.terms.replace(term, &position, reduct)));
+                    }
+                    Reaction::None => {}
+                    Reaction::Undecided => otherwise = reaction,
+                }
+            }
+        }
+        Some(otherwise)
+    }
+
     fn guard_holds(&mut self, guard: TermId, bindings: &Bindings) -> Option<bool> {
         if self.guards.nesting == 0 {
             self.guards.work_left = WORK_PER_GUARD;
@@ -93,8 +126,7 @@ impl Checker<'_> {
             if self.truth_of(term) == Some(true) {
                 return Some(true);
             }
-            // Positions make a term's cost grow with its depth too.
-            self.spend(self.terms.size(term).saturating_mul(1 + self.terms.size(term) / 64))?;
+            self.spend_on_positions(term)?;
             for (position, subterm) in self.active_subterms(term).into_iter().rev() {
                 for reaction in self.reactions(subterm)? {
                     match reaction {
@@ -128,6 +160,11 @@ impl Checker<'_> {
             reactions.push(self.try_rule(system.rule(rule), term));
         }
         Some(reactions)
+    }
+
+    /// Positions make a term's cost grow with its depth too.
+    fn spend_on_positions(&mut self, term: TermId) -> Option<()> {
+        self.spend(self.terms.size(term).saturating_mul(1 + self.terms.size(term) / 64))
     }
 
     fn spend(&mut self, work: usize) -> Option<()> {

@@ -14,6 +14,7 @@ mod coverage;
 mod facts;
 mod growth;
 mod guards;
+mod hazards;
 mod innermost;
 mod kernel;
 mod loops;
@@ -32,6 +33,7 @@ pub use self::confluence::{Agreement, ConfluenceProof, Fork, Join, JoinProof, Ov
 pub use self::coverage::{CoverageProof, CoverageStep, StuckCall};
 pub use self::facts::Fact;
 pub use self::growth::{Growth, Inference, Leg, Lemma, LemmaProof, Reason};
+pub use self::hazards::{Division, ImpossibleGuard, ZeroDivisor};
 pub use self::loops::{Loop, Move, Visit};
 pub use self::numbers::{Number, Numbers};
 pub use self::operators::Reaction;

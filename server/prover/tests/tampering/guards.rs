@@ -2,8 +2,8 @@
 
 use funblocks_prover::evidence::termination::{Method, Start, Vocabulary};
 use funblocks_prover::evidence::{
-    Checker, CoverageProof, CoverageStep, Evidence, Fork, Join, JoinProof, Loop, Move, Overlap,
-    Rejection, StuckCall, TerminationProof,
+    Agreement, Checker, CoverageProof, CoverageStep, Division, Evidence, Fork, ImpossibleGuard,
+    Join, JoinProof, Loop, Move, Overlap, Rejection, StuckCall, TerminationProof, ZeroDivisor,
 };
 use rewriting::{
     Head, Operator, Program, Rule, RuleId, Signature, Step, Symbol, SymbolEntry, SymbolId,
@@ -12,7 +12,7 @@ use rewriting::{
 
 /// Each symbol is one character, and terms are written in prefix form: `&px=x0` is
 /// `p(x) && x == 0`. `F` and `T` are the truth values, and `u` is undeclared.
-const NAMES: &str = "FT01fpu!&=<+";
+const NAMES: &str = "FT01fpu!&=<+/";
 const FUNCTION: SymbolId = SymbolId(4);
 const OVERLAP: Overlap = Overlap { outer: RuleId(0), inner: RuleId(1), position: Vec::new() };
 
@@ -33,6 +33,7 @@ impl Fixture {
                 '&' => Symbol::of_operator(Operator::And, 2),
                 '=' => Symbol::of_operator(Operator::Equal, 2),
                 '<' => Symbol::of_operator(Operator::Less, 2),
+                '/' => Symbol::of_operator(Operator::Divide, 2),
                 _ => Symbol::of_operator(Operator::Add, 2),
             };
             let signature = Some(Signature::unconstrained(symbol.arity));
@@ -153,6 +154,66 @@ fn a_join_assumes_no_more_than_its_guards_say() {
 }
 
 #[test]
+fn results_agree_only_on_what_the_guards_show_to_be_integers() {
+    let table = [
+        (["fx x <x1", "fx 0 !<x0"], true, true),
+        (["fx x <x1", "fx 0 !<x0"], false, false),
+        (["fx +xx <x1", "fx 0 !<x0"], false, true),
+        (["fx +xx <x1", "fx 0 !<x0"], true, false),
+        (["fx p+x0 <x1", "fx px"], false, true),
+        (["fx u+x0 <x1", "fx px"], false, false),
+        (["fx x <x1", "fx 0"], true, false),
+        (["fx +x0 !=x1", "fx x"], false, false),
+        (["fx +x0 !&=x1<x0", "fx x"], false, false),
+        (["fx /0x <x1", "fx 0"], false, false),
+        (["fx &px=+x0x <x1", "fx &pxT"], false, false),
+    ];
+    for (rules, is_immediate, is_accepted) in table {
+        let agreements = vec![Agreement { overlap: OVERLAP, is_immediate }];
+        let proof =
+            JoinProof { function: FUNCTION, joins: Vec::new(), exclusions: Vec::new(), agreements };
+        let expected = (!is_accepted).then_some(Rejection::WaysDoNotMeet);
+        assert_eq!(Fixture::new(&rules).rejection(proof), expected, "{rules:?}");
+    }
+}
+
+#[test]
+fn an_impossible_guard_rests_on_no_function() {
+    let table = [
+        (["fx 0 &<x1<0x", "p0 0"], None),
+        (["fx 0 &<x1!<x0", "p0 0"], Some(Rejection::GuardsMayOverlap)),
+        (["fx 0 &<px1<0px", "p0 0"], Some(Rejection::GuardsMayOverlap)),
+        (["fx 0 <10", "0 +11"], Some(Rejection::NotApplicable)),
+        (["fx 0", "p0 0"], Some(Rejection::NotApplicable)),
+    ];
+    for (rules, expected) in table {
+        let found = Fixture::new(&rules).rejection(ImpossibleGuard { rule: RuleId(0) });
+        assert_eq!(found, expected, "{rules:?}");
+    }
+}
+
+#[test]
+fn a_zero_divisor_is_reached_and_kept() {
+    let table = [
+        (["fx /1x", "px x"], "f0", false, vec![], None),
+        (["fx /1x", "px x"], "f1", false, vec![], Some(Rejection::NotStuck)),
+        (["fx /1x", "px x"], "fx", false, vec![], Some(Rejection::NotClosed)),
+        (["fx +1x", "px x"], "f0", false, vec![], Some(Rejection::NotApplicable)),
+        (["fx /1x <0x", "px x"], "f0", false, vec![], Some(Rejection::ImpossibleStep)),
+        (["fx p/1x", "px x"], "f0", false, vec![0], None),
+        (["fx p/1x", "px 1"], "f0", false, vec![0], Some(Rejection::NotStuck)),
+        (["fx 0 &<x1<0/1x", "px x"], "f0", true, vec![1, 1], None),
+        (["fx 0 &<0x<0/1x", "px x"], "f0", true, vec![1, 1], Some(Rejection::ImpossibleStep)),
+    ];
+    for (rules, call, is_in_guard, position, expected) in table {
+        let mut fixture = Fixture::new(&rules);
+        let division = Division { rule: RuleId(0), is_in_guard, position };
+        let found = ZeroDivisor { division, call: fixture.term(call) };
+        assert_eq!(fixture.rejection(found), expected, "{rules:?} on {call}");
+    }
+}
+
+#[test]
 fn a_fork_needs_both_guards_to_hold() {
     let table = [
         ("f0", None),
@@ -175,6 +236,8 @@ fn coverage() {
         (["=x0", "!=x0"], true),
         (["<x0", "<0x"], false),
         (["=x0", "=x1"], false),
+        (["<x1", "<0x"], true),
+        (["<x0", "<1x"], false),
         (["&px<x0", "!px"], false),
         (["ux", "!ux"], false),
     ];
