@@ -129,7 +129,7 @@ fn example(program: &mut Program, found: &Endless) -> (Run<'static>, Position) {
 }
 
 fn hops(program: &Program, found: &Endless) -> Vec<Hop> {
-    let calls: Vec<_> = match found {
+    let mut calls: Vec<_> = match found {
         Endless::Loop(found) => found
             .calls()
             .map(|(rule, is_in_guard, call)| (rule, (is_in_guard, call.clone())))
@@ -139,6 +139,9 @@ fn hops(program: &Program, found: &Endless) -> Vec<Hop> {
             .filter_map(|pair| Some((pair.rule, pair.place(&program.system, &program.terms)?)))
             .collect(),
     };
+    if matches!(found, Endless::Recurrence(_)) {
+        calls.dedup();
+    }
     let hop = |(rule, (is_in_guard, position)): (RuleId, (bool, Position))| {
         let case = program.system.rule(rule);
         let call =

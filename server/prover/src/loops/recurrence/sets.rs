@@ -52,12 +52,7 @@ impl Cycle {
             if !self.is_recurrent(&candidates, budget)? {
                 continue;
             }
-            for index in (0..candidates.len()).rev() {
-                let dropped = candidates.remove(index);
-                if !self.is_recurrent(&candidates, budget)? {
-                    candidates.insert(index, dropped);
-                }
-            }
+            self.keep_needed(&mut candidates, budget)?;
             let start = small_model(&membership(&candidates), &self.now, budget)?.unwrap_or(seed);
             return Ok(Some(Set {
                 conditions: candidates.into_iter().map(|own| own.condition).collect(),
@@ -205,6 +200,26 @@ impl Cycle {
             let Answer::Model(model) = decide(&formulas.concat(), budget)? else { return Ok(()) };
             let Some(way) = breaks.iter().position(|own| own.holds(&model)) else { return Ok(()) };
             candidates.retain(|own| own.next[way].holds(&model));
+        }
+    }
+
+    /// One may be needed only to keep another true that goes later, so this takes several passes.
+    fn keep_needed(
+        &self,
+        candidates: &mut Vec<Candidate>,
+        budget: &mut Budget,
+    ) -> Result<(), OutOfBudget> {
+        loop {
+            let count = candidates.len();
+            for index in (0..count).rev() {
+                let dropped = candidates.remove(index);
+                if !self.is_recurrent(candidates, budget)? {
+                    candidates.insert(index, dropped);
+                }
+            }
+            if candidates.len() == count {
+                return Ok(());
+            }
         }
     }
 
