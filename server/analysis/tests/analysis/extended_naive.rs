@@ -14,6 +14,7 @@ const MAX_GUARD_NESTING: usize = 3;
 /// In one search, with all of its guards.
 const MAX_VISITS: usize = 100;
 
+#[derive(Clone, Debug)]
 pub struct Case {
     pub left: Term,
     pub right: Term,
@@ -79,7 +80,7 @@ fn constant(value: impl ToString) -> Term {
     Term(value.to_string(), Vec::new())
 }
 
-fn operand_variables(guard: &Term) -> impl Iterator<Item = &Term> {
+pub fn operand_variables(guard: &Term) -> impl Iterator<Item = &Term> {
     let operations = guard.subterms().into_iter().filter(|part| is_operation(part));
     operations.flat_map(|operation| &operation.1).filter(|operand| operand.is_variable())
 }
@@ -289,15 +290,18 @@ impl Lazy for Program {
 
 impl fmt::Debug for Program {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.cases.iter().try_for_each(|Case { left, right, guard }| {
-            let guard = guard.as_ref().map(|guard| format!(" when {}", written(guard)));
-            writeln!(
-                out,
-                "case {} => {}{}",
-                written(left),
-                written(right),
-                guard.unwrap_or_default()
-            )
-        })
+        self.cases.iter().try_for_each(|case| out.write_str(&case.written()))
+    }
+}
+
+impl Case {
+    pub fn written(&self) -> String {
+        let guard = self.guard.as_ref().map(|guard| format!(" when {}", written(guard)));
+        format!(
+            "case {} => {}{}\n",
+            written(&self.left),
+            written(&self.right),
+            guard.unwrap_or_default()
+        )
     }
 }

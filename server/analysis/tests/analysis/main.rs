@@ -14,6 +14,8 @@ mod guard_fixes;
 mod hover;
 mod incremental;
 mod integer_guards;
+mod integer_programs;
+mod integer_runs;
 mod mutation;
 mod naive;
 mod navigation;

@@ -10,7 +10,7 @@ use rewriting::{
 };
 
 /// Each program has the same symbols, so that a proof about one can be held against another.
-fn program(rules: &str) -> Program {
+pub fn program(rules: &str) -> Program {
     let (mut program, function) =
         (Program::default(), |(name, arity)| Symbol::new(name, arity, SymbolKind::Function));
     let truth = ["F", "T"].map(|name| Symbol::new(name, 0, SymbolKind::Constructor("Bool".into())));

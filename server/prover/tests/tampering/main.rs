@@ -16,6 +16,7 @@ mod loops;
 mod orders;
 mod pairs;
 mod random_confluence;
+mod recurrence;
 mod rivals;
 mod sorted;
 mod starts;
