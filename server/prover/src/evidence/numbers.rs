@@ -5,6 +5,8 @@ use rewriting::{Operator, System, TermId, Terms};
 
 /// A larger term is not looked into. This bounds the recursion here.
 const MAX_SIZE: usize = 400;
+/// Where `&&` and `||` alternate, formulas grow exponentially.
+const MAX_ATOMS: usize = 4_000;
 /// Reading a longer numeral would be costly.
 const MAX_DIGITS: usize = 200;
 
@@ -83,7 +85,8 @@ impl Numbers {
                 Formula::all([left[deciding].clone(), is_ready]),
                 outcomes[deciding].clone(),
             ]);
-            return Some(outcomes);
+            return Some(outcomes)
+                .filter(|both| both.iter().flat_map(Formula::atoms).count() <= MAX_ATOMS);
         }
         let (values, conditions) = self.operands_of(system, terms, term)?;
         let holds = Formula::comparison(operator, &values[0], values.get(1)?)?;

@@ -66,6 +66,8 @@ fn tampered(mut proof: TerminationProof, change: impl Fn(&mut IntegerProof)) -> 
     proof
 }
 
+type Change<'a> = &'a dyn Fn(&mut IntegerProof);
+
 const COUNT_UP: &str = "f x y, f + x 1 y, < x y";
 const PHASES: &str = "f x y, f - x y + y 1, > x 0";
 const SUMMARY: &str = "f x y, f - g x 1 y, > x 0; g x, x, <= x 0; g x, g - x 1, > x 0";
@@ -125,7 +127,7 @@ fn each_part_of_a_proof_is_checked() {
     let too_low = |proof: &mut IntegerProof| {
         proof.summaries.values_mut().for_each(|own| own.upper = vec![Linear::unknown(0).plus(-1)])
     };
-    let changes: [(_, &dyn Fn(&mut IntegerProof)); 6] = [
+    let changes: [(_, Change); 6] = [
         (COUNT_UP, &negated),
         (COUNT_UP, &given_up),
         (COUNT_UP, &|proof| proof.reasoning.clear()),

@@ -37,7 +37,7 @@ fn a_failed_assertion_stops_the_run_and_shows_its_slice() {
     assert_eq!(lines_of(&editor.event("funblocks/slice")), [12, 13, 17, 18]);
     let info = editor.request("exceptionInfo", json!({ "threadId": 1 }));
     assert_eq!(info["exceptionId"], "failed-assertion");
-    assert!(text(&info["description"]).contains("`$balance` is `-18`"), "{info}");
+    assert!(text(&info["description"]).contains("`$balance = -18`"), "{info}");
     assert_eq!(editor.frames()[0]["line"], 7);
     let start = editor.shown("Here").pop().unwrap();
     assert!(["55", "31", "42"].iter().all(|kept| start.contains(kept)), "{start}");

@@ -22,6 +22,7 @@ pub fn prove_callers_safe(
     let mut theory = framework.theory(&problem, Default::default()).ok()?;
     let components = choose_components(framework, problem.pairs(), &mut theory).ok()?;
     let system = framework.transitions(problem.pairs(), &theory, &components).ok()?;
+    let system = framework.without_waiting(system).ok()?;
     let entries = framework.entries(&system, function);
     let invariant = invariant_from(&system, &entries, &components, framework.budget).ok()??;
     let once_entered = framework.once_entered(&system, function, &invariant).ok()?;

@@ -17,12 +17,14 @@ use crate::evidence::termination::integers::{
 /// `None` has the constant.
 type Template = BTreeMap<Option<Unknown>, Linear>;
 
+/// The unknown coefficient of each component, and that of the constant.
+type Coefficients = Vec<(Option<Unknown>, Unknown)>;
+
 #[derive(Clone, Default)]
 struct Program {
     simplex: Simplex,
     unknown_count: Unknown,
-    /// For each rank and place, the unknown coefficient of each component and of the constant.
-    ranks: Vec<BTreeMap<Place, Vec<(Option<Unknown>, Unknown)>>>,
+    ranks: Vec<BTreeMap<Place, Coefficients>>,
 }
 
 /// What a guard keeps from being negative is the measure that its writer had in mind.
@@ -195,7 +197,7 @@ impl Program {
         let coefficients = self.ranks.iter().flat_map(BTreeMap::values).flatten();
         let unit =
             coefficients.fold(Rational::ONE, |unit, &(_, own)| unit.common_measure(&value(own)));
-        let sum = |own: &Vec<(Option<Unknown>, Unknown)>| {
+        let sum = |own: &Coefficients| {
             let add = |sum: Linear, &(component, coefficient): &(Option<_>, _)| {
                 sum.plus_times(
                     &(&value(coefficient) / &unit),

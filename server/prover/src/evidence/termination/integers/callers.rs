@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rewriting::SymbolId;
 
 use super::transitions::within;
-use super::{IntegerProof, Invariant, Transition};
+use super::{IntegerProof, Invariant, Reasoning, Transition};
 use crate::evidence::termination::{Derived, Framework, Start};
 use crate::evidence::{Checked, Rejection, require};
 
@@ -29,20 +29,33 @@ impl Framework<'_> {
         )?;
         let problem = self.first_problem(group, Start::Plain)?;
         let system = self.checked_transitions(&problem, proof)?;
+        let system = self.without_waiting(system)?;
         let once_entered = self.once_entered(&system, *function, invariant)?;
         require(self.follow(once_entered, &proof.reasoning)?.is_empty(), Rejection::Incomplete)?;
         Ok(Checked(claim))
     }
 
+    /// From one call straight to the next, so that an invariant can say what a guard has tested.
+    pub fn without_waiting(
+        &mut self,
+        mut system: Vec<Transition>,
+    ) -> Result<Vec<Transition>, Rejection> {
+        while let Some(place) =
+            system.iter().map(|own| own.from).find(|own| self.is_waiting_call(own.symbol))
+        {
+            system = Reasoning::Bypass(place).apply(&system, self.budget)?.concat();
+        }
+        Ok(system)
+    }
+
     /// The indices of the transitions with which a call of any function but `function` begins.
     pub fn entries(&self, system: &[Transition], function: SymbolId) -> BTreeSet<usize> {
-        let is_entry = |own: &Transition| {
-            let called = self.derivation_of(own.from.symbol);
-            !self.is_waiting_call(own.from.symbol) && called != Some(Derived::Call(function))
-        };
+        let is_entry =
+            |own: &Transition| self.derivation_of(own.from.symbol) != Some(Derived::Call(function));
         (0..system.len()).filter(|&index| is_entry(&system[index])).collect()
     }
 
+    /// `system` is [without waiting](Self::without_waiting).
     pub fn once_entered(
         &mut self,
         system: &[Transition],
