@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use arithmetic::{Linear, Rational, Unknown};
 use rewriting::{Name, Operator, Sort};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{NodeKind, Term};
@@ -138,4 +139,23 @@ impl FreshNames {
                 .to_string(),
         )
     }
+}
+
+/// Such as `$to - 2 * $from - 1`: what is added comes before what is taken away.
+pub fn written_sum(sum: &Linear, name: impl Fn(Unknown) -> String) -> String {
+    let named =
+        sum.terms().iter().map(|(unknown, coefficient)| (Some(name(*unknown)), coefficient));
+    let has_constant = !sum.constant.is_zero() || sum.terms().is_empty();
+    let mut parts: Vec<_> = named.chain(has_constant.then_some((None, &sum.constant))).collect();
+    parts.sort_by_key(|(_, coefficient)| coefficient.is_negative());
+    let part = |(index, (name, coefficient)): (usize, (Option<String>, &Rational))| {
+        let sign =
+            [["", "-"], [" + ", " - "]][index.min(1)][usize::from(coefficient.is_negative())];
+        match name {
+            None => format!("{sign}{}", coefficient.abs()),
+            Some(name) if coefficient.abs() == Rational::ONE => format!("{sign}{name}"),
+            Some(name) => format!("{sign}{} * {name}", coefficient.abs()),
+        }
+    };
+    parts.into_iter().enumerate().map(part).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arithmetic::{Linear, Rational};
+use arithmetic::Linear;
 use prover::evidence::TerminationProof;
 use prover::evidence::termination::integers::{
     Component, IntegerProof, Kind, Place, Rank, Reasoning,
@@ -12,7 +12,7 @@ use rewriting::{Head, Program, RuleId, SymbolId, System, Terms};
 
 use super::Paragraph;
 use super::termination::Narrator;
-use crate::wording::ordinal;
+use crate::wording::{ordinal, written_sum};
 
 /// How many measures a hover names.
 const MAX_NAMED: usize = 3;
@@ -209,28 +209,8 @@ impl Names<'_> {
         std::iter::successors(Some(symbol), origin).last().unwrap_or(symbol)
     }
 
-    /// What is added comes before what is taken away.
     fn sum(&self, function: SymbolId, components: &[Component], sum: &Linear) -> String {
-        let named = sum.terms().iter().map(|(own, coefficient)| {
-            (Some(self.component(function, &components[*own as usize])), coefficient)
-        });
-        let mut parts: Vec<_> = named
-            .chain(
-                (!sum.constant.is_zero() || sum.terms().is_empty())
-                    .then_some((None, &sum.constant)),
-            )
-            .collect();
-        parts.sort_by_key(|(_, coefficient)| coefficient.is_negative());
-        let part = |(index, (name, coefficient)): (usize, (Option<String>, &Rational))| {
-            let sign =
-                [["", "-"], [" + ", " - "]][index.min(1)][usize::from(coefficient.is_negative())];
-            match name {
-                None => format!("{sign}{}", coefficient.abs()),
-                Some(name) if coefficient.abs() == Rational::ONE => format!("{sign}{name}"),
-                Some(name) => format!("{sign}{} * {name}", coefficient.abs()),
-            }
-        };
-        parts.into_iter().enumerate().map(part).collect()
+        written_sum(sum, |unknown| self.component(function, &components[unknown as usize]))
     }
 
     /// By the variable that a case has there, if one does. Recursive cases go first.

@@ -5,6 +5,7 @@ use prover::evidence::{Condition, Recurrence};
 use rewriting::{Name, Operator, Program, RuleId, TermId};
 
 use crate::proofs::finding::show_whole;
+use crate::wording::written_sum;
 
 pub struct Wording {
     pub family: String,
@@ -104,14 +105,5 @@ fn relation(sum: &Linear, sign: &str, names: &[Name]) -> String {
 }
 
 fn written(sum: &Linear, names: &[Name]) -> String {
-    let summand = |(unknown, factor): &(u32, Rational)| match factor.to_string().as_str() {
-        "1" => format!("${}", names[*unknown as usize]),
-        "-1" => format!("-${}", names[*unknown as usize]),
-        factor => format!("{factor} * ${}", names[*unknown as usize]),
-    };
-    let mut summands: Vec<_> = sum.terms().iter().map(summand).collect();
-    if summands.is_empty() || !sum.constant.is_zero() {
-        summands.push(sum.constant.to_string());
-    }
-    summands.join(" + ").replace("+ -", "- ")
+    written_sum(sum, |unknown| format!("${}", names[unknown as usize]))
 }
