@@ -72,12 +72,13 @@ pub fn zero_divisors(
         let Some(extended) = extended else { return Vec::new() };
         let (mut found, mut blamed) = (Vec::new(), Vec::<(RuleId, TermId)>::new());
         for (index, division) in divisions.iter().enumerate() {
-            let (divisor, conditions) = way_to_divisor(search.system, search.terms, division);
+            let (operands @ [_, divisor], conditions) =
+                way_to_operands(search.system, search.terms, division);
             if blamed.contains(&(division.rule, divisor)) {
                 continue;
             }
             let example = search.with_share(divisions.len() - index, |search| {
-                search.zero_divisor(extended, division, divisor, &conditions)
+                search.zero_divisor(extended, division, operands, &conditions)
             });
             if let Ok(Some(example)) = example {
                 blamed.push((division.rule, divisor));
@@ -90,15 +91,15 @@ pub fn zero_divisors(
 
 /// The divisor as it is written.
 pub fn divisor(Program { system, terms }: &Program, division: &Division) -> TermId {
-    way_to_divisor(system, terms, division).0
+    way_to_operands(system, terms, division).0[1]
 }
 
-/// The divisor, and what must give which truth value before it is computed.
-fn way_to_divisor(
+/// The dividend and the divisor, and what must give which truth value before they are computed.
+fn way_to_operands(
     system: &System,
     terms: &Terms,
     division: &Division,
-) -> (TermId, Vec<(TermId, bool)>) {
+) -> ([TermId; 2], Vec<(TermId, bool)>) {
     let rule = system.rule(division.rule);
     let (mut term, mut conditions) = match rule.guard {
         Some(guard) if division.is_in_guard => (guard, Vec::new()),
@@ -111,7 +112,7 @@ fn way_to_divisor(
         }
         term = terms.arguments(term)[index];
     }
-    (terms.arguments(term)[1], conditions)
+    ([0, 1].map(|index| terms.arguments(term)[index]), conditions)
 }
 
 impl Search<'_> {
@@ -119,13 +120,14 @@ impl Search<'_> {
         &mut self,
         extended: &mut System,
         division: &Division,
-        divisor: TermId,
+        [dividend, divisor]: [TermId; 2],
         conditions: &[(TermId, bool)],
     ) -> Result<Option<Checked<ZeroDivisor>>, OutOfBudget> {
         let Some(zero) = self.numeral(extended, &BigInt::ZERO) else { return Ok(None) };
         let left = self.system.rule(division.rule).left;
         for mut facts in self.ask(|checker| checker.situations(conditions, SITUATIONS))? {
-            facts.push(Fact::Same(divisor, zero, true));
+            // The second makes integers of the variables in the dividend.
+            facts.extend([Fact::Same(divisor, zero, true), Fact::Same(dividend, dividend, true)]);
             let found = self.find_instance(extended, left, &facts, |search, closing| {
                 let call = search.apply(closing, left)?;
                 search.ask(|checker| {

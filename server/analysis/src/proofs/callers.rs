@@ -69,6 +69,8 @@ struct Callers {
 #[salsa::tracked]
 fn callers(db: &dyn Db, document: Document, function: Symbol) -> Option<Callers> {
     let graph = call_graph(db, document);
+    // A case with an error may be one more caller.
+    graph.functions.iter().all(|(_, links)| !links.is_incomplete).then_some(())?;
     let others = graph
         .functions
         .iter()

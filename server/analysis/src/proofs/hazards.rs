@@ -70,7 +70,7 @@ fn describe_division(program: &Program, ZeroDivisor { division, call }: &ZeroDiv
     let place = Place::call(program, division.rule, division.is_in_guard, position);
     let consequence = match division.is_in_guard {
         true => "A division by zero stays as it is, so the guard is neither `true` nor `false`.",
-        false => "A division by zero stays as it is, so the call gives no value.",
+        false => "A division by zero stays as it is, so this case gives no value.",
     };
     let help = match division.is_in_guard {
         _ if program.terms.is_closed(divisor) => "divide by another number".into(),

@@ -138,3 +138,10 @@ fn a_huge_file_is_refused() {
     assert_eq!(run(&["eval", "-"], &huge).status, 1);
     assert!(run(&["termination", "-"], &huge).stdout.starts_with("MAYBE\n"));
 }
+
+#[test]
+fn a_product_of_long_numerals_in_a_guard_is_not_multiplied_out() {
+    let product = vec!["9".repeat(199); 150].join(" * ");
+    let program = format!("rule f :: Int => Int\ncase f($n) => 1 when $n * {product} > 7");
+    assert_eq!(run(&["check", "-"], program).status, 0);
+}

@@ -124,3 +124,10 @@ fn a_huge_constant_is_paid_for() {
     let program = format!("{helpers}case g6($x) => $x\ncase f($n) => f($n - 1) when $n > g1(99)");
     assert!(!run(&["termination", "-"], program).stdout.starts_with("NO"));
 }
+
+#[test]
+fn nothing_is_said_of_callers_while_a_case_has_an_error() {
+    let program = "case f(0) => f(0)\ncase g => f(1 + 1)\n";
+    let has_note = |text: &str| run(&["check", "-"], text).stdout.contains("never passes such");
+    assert!(has_note(program) && !has_note(&format!("{program}case h => f(0) + $y")));
+}

@@ -108,6 +108,10 @@ impl Checker<'_> {
         numbers: Numbers,
         arithmetic: &mut Arithmetic,
     ) -> bool {
+        let system = self.system;
+        if system.symbols().any(|id| system.symbol(id).is_numeral() && system.is_defined(id)) {
+            return false;
+        }
         formulas.extend(numbers.definitions.facts);
         let allowed = ARITHMETIC_WORK - arithmetic.work_done;
         let mut budget = Budget::new(allowed, Cancellation::default());

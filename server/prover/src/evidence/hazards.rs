@@ -72,6 +72,11 @@ impl Evidence for ZeroDivisor {
         let divisor = checker.result(divisor).ok_or(Rejection::Undecided)?;
         let divisor = checker.terms.symbol(divisor).map(|id| checker.system.symbol(id));
         require(divisor == Some(&Symbol::of_integer(&BigInt::ZERO)), Rejection::NotStuck)?;
+        // Anything but a number would be stuck whatever it was divided by.
+        let dividend =
+            checker.result(checker.terms.arguments(term)[0]).ok_or(Rejection::Undecided)?;
+        let dividend = checker.terms.symbol(dividend).map(|id| checker.system.symbol(id));
+        require(dividend.is_some_and(Symbol::is_numeral), Rejection::NotApplicable)?;
         // A function such as `if` may drop the argument that the division is in.
         if let Some(call) = outermost_call {
             let stuck = checker.result(term).ok_or(Rejection::Undecided)?;

@@ -9,6 +9,8 @@ const MAX_SIZE: usize = 400;
 const MAX_ATOMS: usize = 4_000;
 /// Reading a longer numeral would be costly.
 const MAX_DIGITS: usize = 200;
+/// Of a sum, as products of numerals can be far longer than any of them.
+const MAX_COST: usize = 2_000;
 
 #[derive(Default)]
 pub struct Numbers {
@@ -45,7 +47,10 @@ impl Numbers {
             conditions.push(Formula::equal(&values[1], &0.into()).negated());
         }
         Some(Number {
-            value: self.definitions.compute(operator, &values)?,
+            value: self
+                .definitions
+                .compute(operator, &values)
+                .filter(|own| own.cost() <= MAX_COST)?,
             is_defined: Formula::all(conditions),
         })
     }
