@@ -4538,7 +4538,7 @@ TS_PUBLIC const TSLanguage *tree_sitter_funblocks(void) {
     .max_reserved_word_set_size = 4,
     .metadata = {
       .major_version = 0,
-      .minor_version = 2,
+      .minor_version = 3,
       .patch_version = 0,
     },
   };

@@ -271,6 +271,5 @@ fn z3_agrees() {
         assert_eq!(ours, theirs, "{problem:?}");
         compared += 1;
     }
-    println!("both decide {compared} of {}", problems.len());
-    assert!(compared > 1_950);
+    assert!(compared > 1_950, "both decide only {compared}");
 }

@@ -88,6 +88,14 @@ impl System {
         })
     }
 
+    /// The integers that cannot be written, as their digits are the name of a constructor.
+    pub fn taken_integers(&self) -> impl Iterator<Item = BigInt> {
+        let others = self.symbols.iter().map(|own| &own.symbol).filter(|own| !own.is_numeral());
+        others.filter_map(|own| {
+            own.name.parse().ok().filter(|value: &BigInt| own.name == value.to_string())
+        })
+    }
+
     pub fn add_rule(&mut self, terms: &Terms, rule: Rule) -> RuleId {
         let symbol = terms.symbol(rule.left).expect("a left side is no variable");
         let id = RuleId(self.rules.len() as u32);

@@ -131,3 +131,10 @@ fn nothing_is_said_of_callers_while_a_case_has_an_error() {
     let has_note = |text: &str| run(&["check", "-"], text).stdout.contains("never passes such");
     assert!(has_note(program) && !has_note(&format!("{program}case h => f(0) + $y")));
 }
+
+#[test]
+fn a_loop_starts_from_an_integer_that_can_be_written() {
+    let program =
+        "type Digit :: 0 | other\nrule f :: Int => Int\ncase f($n) => f($n + 1) when $n > -1";
+    assert!(run(&["termination", "-"], program).stdout.contains("For example: f(1) →"));
+}

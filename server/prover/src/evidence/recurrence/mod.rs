@@ -105,6 +105,8 @@ impl Recurrence {
             self.integers().map(|own| own.map(Rational::from).unwrap_or_default()).collect();
         let is_met = |own: &Condition| own.is_well_formed() && own.holds(&point);
         require(self.conditions.iter().all(is_met), Rejection::NoRepetition)?;
+        let is_in_start = |taken: BigInt| self.integers().any(|own| own.as_ref() == Some(&taken));
+        require(!system.taken_integers().any(is_in_start), Rejection::IllSorted)?;
 
         // What an operator gives must be a value.
         let numerals = || system.symbols().filter(|&id| system.symbol(id).is_numeral());

@@ -23,7 +23,7 @@ const MAX_NESTING: usize = 48;
 const MAX_VALUE_COST: usize = 200;
 
 pub struct SymbolicRun<'a> {
-    system: &'a System,
+    pub system: &'a System,
     terms: &'a mut Terms,
     pub definitions: Definitions,
     /// The steps so far are possible where all of these hold.

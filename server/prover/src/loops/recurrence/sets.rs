@@ -18,6 +18,8 @@ pub struct Cycle {
     now: Vec<Linear>,
     facts: Vec<Formula>,
     unknown_count: Unknown,
+    /// That the call has only integers which can be written.
+    is_writable: Formula,
 }
 
 pub struct Set {
@@ -38,7 +40,12 @@ impl Cycle {
     pub fn new(run: &SymbolicRun, ways: Vec<Way>) -> Self {
         let (facts, unknown_count) =
             (run.definitions.facts.clone(), run.definitions.unknown_count());
-        Self { ways, now: run.integers_at_start(), facts, unknown_count }
+        let now = run.integers_at_start();
+        let avoids = |taken: Linear| {
+            Formula::all(now.iter().map(|own| Formula::equal(own, &taken).negated()))
+        };
+        let is_writable = Formula::all(run.system.taken_integers().map(Linear::from).map(avoids));
+        Self { ways, now, facts, unknown_count, is_writable }
     }
 
     pub fn find_set(&self, budget: &mut Budget) -> Result<Option<Set>, OutOfBudget> {
@@ -53,7 +60,8 @@ impl Cycle {
                 continue;
             }
             self.keep_needed(&mut candidates, budget)?;
-            let start = small_model(&membership(&candidates), &self.now, budget)?.unwrap_or(seed);
+            let members = [membership(&candidates), vec![self.is_writable.clone()]].concat();
+            let start = small_model(&members, &self.now, budget)?.unwrap_or(seed);
             return Ok(Some(Set {
                 conditions: candidates.into_iter().map(|own| own.condition).collect(),
                 start: self.now.iter().map(|own| own.value(&start).to_integer()).collect(),
