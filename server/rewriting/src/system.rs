@@ -176,6 +176,17 @@ impl System {
         self.symbol(terms.symbol(term)?).operator().filter(|&found| found != Operator::Apply)
     }
 
+    /// `None` unless `symbol` is one of the truth values.
+    pub fn truth_of(&self, symbol: SymbolId) -> Option<bool> {
+        Some(self.truth?.iter().position(|&own| own == symbol)? == 1)
+    }
+
+    /// Whether a numeral or a truth value has cases, so that what an operator gives may be no value.
+    pub fn rewrites_built_in_values(&self) -> bool {
+        let numerals = self.symbols().filter(|&id| self.symbol(id).is_numeral());
+        numerals.chain(self.truth.into_iter().flatten()).any(|id| self.is_defined(id))
+    }
+
     /// The arguments in which steps can happen: all but the right operand of `&&` and `||`.
     pub fn active_arguments<'t>(&self, terms: &'t Terms, term: TermId) -> &'t [TermId] {
         let is_lazy = self.operator(terms, term).and_then(Operator::deciding_truth).is_some()

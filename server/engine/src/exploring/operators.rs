@@ -41,7 +41,7 @@ impl Rewriter {
 
     pub fn truth_of(&self, term: TermId) -> Option<bool> {
         let symbol = self.program.terms.symbol(term)?;
-        Some(self.program.system.truth?.iter().position(|&own| own == symbol)? == 1)
+        self.program.system.truth_of(symbol)
     }
 
     fn choose(

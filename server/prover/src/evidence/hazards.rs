@@ -34,9 +34,7 @@ impl Evidence for ImpossibleGuard {
         checker.all_rules_for(checker.terms.symbol(rule.left).ok_or(Rejection::NotApplicable)?)?;
         let guard = rule.guard.ok_or(Rejection::NotApplicable)?;
         require(checker.terms.size(guard) <= MAX_GUARD_SIZE, Rejection::TooCostly)?;
-        let numerals = system.symbols().filter(|&id| system.symbol(id).is_numeral());
-        let mut built_in = numerals.chain(system.truth.into_iter().flatten());
-        require(!built_in.any(|id| system.is_defined(id)), Rejection::NotApplicable)?;
+        require(!system.rewrites_built_in_values(), Rejection::NotApplicable)?;
         let mut next_variable = checker.terms.variable_bound(rule.left);
         let guard = checker.without_calls(guard, &mut next_variable);
         require(checker.exclude_each_other(&[guard]), Rejection::GuardsMayOverlap)

@@ -3,12 +3,12 @@
 use arithmetic::{Definitions, Formula, Linear};
 use rewriting::{Operator, System, TermId, Terms};
 
+use super::operators::MAX_DIGITS;
+
 /// A larger term is not looked into. This bounds the recursion here.
 const MAX_SIZE: usize = 400;
 /// Where `&&` and `||` alternate, formulas grow exponentially.
 const MAX_ATOMS: usize = 4_000;
-/// Reading a longer numeral would be costly.
-const MAX_DIGITS: usize = 200;
 /// Of a sum, as products of numerals can be far longer than any of them.
 const MAX_COST: usize = 2_000;
 

@@ -5,7 +5,7 @@ use rewriting::{Computed, Operator, Symbol, TermId};
 use super::Checker;
 
 /// Longer numerals are not computed with, so that no one step is costly.
-const MAX_DIGITS: usize = 200;
+pub(super) const MAX_DIGITS: usize = 200;
 
 /// What a rule or an operator does to a term as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +60,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn truth_of(&self, term: TermId) -> Option<bool> {
-        let symbol = self.terms.symbol(term)?;
-        Some(self.system.truth?.iter().position(|&own| own == symbol)? == 1)
+        self.system.truth_of(self.terms.symbol(term)?)
     }
 
     pub(super) fn truth_term(&mut self, truth: bool) -> Option<TermId> {

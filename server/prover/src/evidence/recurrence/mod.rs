@@ -109,12 +109,11 @@ impl Recurrence {
         require(!system.taken_integers().any(is_in_start), Rejection::IllSorted)?;
 
         // What an operator gives must be a value.
-        let numerals = || system.symbols().filter(|&id| system.symbol(id).is_numeral());
-        let mut computed = numerals().chain(system.truth.into_iter().flatten());
-        require(!computed.any(|id| system.is_defined(id)), Rejection::Undecided)?;
+        require(!system.rewrites_built_in_values(), Rejection::Undecided)?;
 
         // All numerals have one sort, so any will do for those that the system lacks.
-        let numeral = numerals().next().map(|id| checker.terms.apply(id, &[]));
+        let numeral = system.symbols().find(|&id| system.symbol(id).is_numeral());
+        let numeral = numeral.map(|id| checker.terms.apply(id, &[]));
         let start = self.instance(checker, |_| numeral).ok_or(Rejection::Undecided)?;
         let has_all = checker.terms.variable_bound(self.family) as usize <= self.start.len();
         require(has_all && checker.terms.is_closed(start), Rejection::NotClosed)?;

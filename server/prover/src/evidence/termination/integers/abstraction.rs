@@ -8,12 +8,11 @@ use rewriting::{Budget, Head, Operator, SymbolId, SymbolKind, System, TermId, Te
 use rustc_hash::FxHashMap;
 
 use super::{Component, Kind, Measure, Theory};
+use crate::evidence::operators::MAX_DIGITS;
 use crate::evidence::{Rejection, require};
 
 /// Of the recursion here, and so of formulas too.
 const MAX_DEPTH: usize = 120;
-/// Reading a longer numeral would be costly.
-const MAX_DIGITS: usize = 200;
 
 /// One occurrence of a term, which has one result, even where the same term elsewhere has another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,7 +151,7 @@ impl<'a> Abstraction<'a> {
                 .map(|index| self.add(Source::Part(value, symbol, index)))
                 .collect();
             let rebuilt = self.add(Source::Call(symbol, values.clone()));
-            let kinds: &[_] = match self.truth_of(symbol) {
+            let kinds: &[_] = match self.system.truth_of(symbol) {
                 Some(_) => &[Kind::Truth],
                 None if self.system.symbol(symbol).is_numeral() => &[Kind::Integer],
                 None => &[Kind::Constructor, Kind::Size],
@@ -284,7 +283,9 @@ impl<'a> Abstraction<'a> {
             }
             (Some(_), _) => Some(0.into()),
             (None, Kind::Integer | Kind::Magnitude) => self.numeral(constructor),
-            (None, Kind::Truth) => Some(i32::from(self.truth_of(constructor) == Some(true)).into()),
+            (None, Kind::Truth) => {
+                Some(i32::from(self.system.truth_of(constructor) == Some(true)).into())
+            }
             (None, Kind::Constructor) => Some((constructor.0 as i32).into()),
             (None, Kind::Size) => {
                 let add =
@@ -382,10 +383,6 @@ impl<'a> Abstraction<'a> {
 
     fn may_step(&self, symbol: SymbolId) -> bool {
         symbol.index() >= self.system.symbol_count() || self.system.is_defined(symbol)
-    }
-
-    fn truth_of(&self, symbol: SymbolId) -> Option<bool> {
-        Some(self.system.truth?.iter().position(|&own| own == symbol)? == 1)
     }
 
     fn add(&mut self, source: Source) -> Value {

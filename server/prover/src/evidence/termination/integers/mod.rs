@@ -65,17 +65,11 @@ pub struct Theory {
 impl Framework<'_> {
     pub fn theory(&mut self, problem: &Problem, summaries: Summaries) -> Result<Theory, Rejection> {
         let (system, terms, rules) = (self.system, &*self.terms, &problem.rules);
-        let is_operand = |id| {
-            system.symbol(id).is_numeral() || system.truth.is_some_and(|both| both.contains(&id))
-        };
         require(
             rules.is_original && problem.pairs.iter().all(|pair| pair.generation == 0),
             Rejection::NotApplicable,
         )?;
-        require(
-            !system.symbols().any(|id| is_operand(id) && system.is_defined(id)),
-            Rejection::NotApplicable,
-        )?;
+        require(!system.rewrites_built_in_values(), Rejection::NotApplicable)?;
         self.budget.spend(rules.list().iter().map(|rule| terms.size(rule.right)).sum())?;
         let lazy_operation = |(index, derived): (usize, &Derived)| {
             let symbol = SymbolId((system.symbol_count() + index) as u32);
